@@ -1,0 +1,204 @@
+"""Curves y² = x³ + a·x + b, and the chord-and-tangent law on their points."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import add, index, neg
+from typing import Any, Self
+
+from pairing.fields import Constant, Element, Field, is_square, sqrt
+from pairing.fields.extension import signed_repr
+from pairing.fields.powers import cheapest_digits, power
+from pairing.formula import uncounted
+from pairing.formula.structure import Composite
+
+
+class EllipticCurve:
+    """y² = x³ + a·x + b over a field of characteristic above 3.
+
+    >>> from pairing.fields import PrimeField
+    >>> E = EllipticCurve(PrimeField(103), b=5)
+    >>> P = E.point(2, 42)
+    >>> 2 * P, 97 * P
+    ((94, 10), infinity)
+    """
+
+    @uncounted()
+    def __init__(self, field: Field, *, a: Element | int = 0, b: Element | int = 0) -> None:
+        if field.p <= 3:
+            raise ValueError("y² = x³ + a·x + b needs a characteristic above 3")
+        if not 4 * field(a) ** 3 + 27 * field(b) ** 2:
+            raise ValueError("the curve is singular: 4a³ + 27b² = 0")
+        self.field = field
+        self.a = Constant(field(a))
+        self.b = Constant(field(b))
+        self.has_a = bool(self.a.value)
+
+    @property
+    def infinity(self) -> Infinity:
+        return Infinity(self)
+
+    def y_squared(self, x: Element) -> Element:
+        """The right-hand side of the equation."""
+        cube = x**2 * x
+        return (cube + self.a * x if self.has_a else cube) + self.b.value
+
+    def point(self, x: Any, y: Any) -> Affine:
+        """The point (x, y), checked against the equation."""
+        P = Affine(self, self.field(x), self.field(y))
+        if P.y**2 != self.y_squared(P.x):
+            raise ValueError(f"{P} is not on the curve {self}")
+        return P
+
+    def points_at(self, x: Element) -> list[Affine]:
+        """The zero, one or two points with this x; the smaller y comes first."""
+        y2 = self.y_squared(x)
+        if not is_square(y2):
+            return []
+        P = Affine(self, x, sqrt(y2))
+        return [P, -P] if y2 else [P]
+
+    def points(self) -> Iterator[Affine]:
+        """Every point but infinity, by increasing x."""
+        for x in self.field.elements():
+            yield from self.points_at(x)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, EllipticCurve):
+            return NotImplemented
+        return self is other or (self.field, self.a, self.b) == (other.field, other.a, other.b)
+
+    def __hash__(self) -> int:
+        return hash((self.field, self.a, self.b))
+
+    def __repr__(self) -> str:
+        terms = ["y² = x³"]
+        for constant, monomial in ((self.a.value, "·x"), (self.b.value, "")):
+            if constant:
+                text = signed_repr(constant)
+                terms.append((f"({text})" if " " in text else text) + monomial)
+        return " + ".join(terms).replace("+ -", "- ") + f" over {self.field.name}"
+
+
+class Point(Composite):
+    """A point in any coordinates: `P + Q`, `P - Q`, `-P`, `k * P`, `==`."""
+
+    curve: EllipticCurve
+
+    @abstractmethod
+    def to_affine(self) -> Affine | Infinity: ...
+
+    @abstractmethod
+    def _add(self, other: Any) -> Any: ...
+
+    @abstractmethod
+    def double(self) -> Any: ...
+
+    @abstractmethod
+    def __neg__(self) -> Self: ...
+
+    @abstractmethod
+    def _identity(self) -> Any: ...
+
+    def __add__(self, other: Point) -> Any:
+        if not isinstance(other, Point):
+            return NotImplemented
+        if other.curve != self.curve:
+            raise TypeError(f"the points are on different curves: {self.curve}; {other.curve}")
+        if isinstance(other, Infinity):
+            return self
+        if not isinstance(self, type(other) | Infinity):
+            raise TypeError("the points are in different coordinates: convert one with .of(P)")
+        return self._add(other)
+
+    def __sub__(self, other: Point) -> Any:
+        return self + -other
+
+    def __mul__(self, scalar: int) -> Any:
+        """The multiple [k]P, with signed windows."""
+        k = index(scalar)
+        if k == 0:
+            return self._identity()
+        P = self if k > 0 else -self
+        return power(P, cheapest_digits(abs(k)), lambda T: T.double(), add, neg)
+
+    __rmul__ = __mul__
+
+    @uncounted()
+    def to_ints(self) -> list[int]:
+        """The affine x, then y, over Fp. For infinity the list is empty."""
+        P = self.to_affine()
+        return P.x.to_ints() + P.y.to_ints() if isinstance(P, Affine) else []
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Point):
+            return NotImplemented
+        return self.curve == other.curve and self.to_ints() == other.to_ints()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.to_ints()))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Infinity(Point):
+    """The identity of the group, which has no affine coordinates."""
+
+    curve: EllipticCurve
+
+    def to_affine(self) -> Infinity:
+        return self
+
+    def _add(self, other: Point) -> Point:
+        return other
+
+    def __neg__(self) -> Self:
+        return self
+
+    double = _identity = __neg__
+
+    def __repr__(self) -> str:
+        return "infinity"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Affine(Point):
+    """The point (x, y). `EllipticCurve.point` makes one and checks it."""
+
+    curve: EllipticCurve
+    x: Element
+    y: Element
+
+    def to_affine(self) -> Affine:
+        return self
+
+    def _identity(self) -> Infinity:
+        return self.curve.infinity
+
+    def __neg__(self) -> Self:
+        return type(self)(self.curve, self.x, -self.y)
+
+    def slope(self, other: Affine) -> Element | None:
+        """The slope of the chord through two points, or of the tangent; None if it is vertical."""
+        if self.x != other.x:
+            return (other.y - self.y) / (other.x - self.x)
+        if self.y != other.y or not self.y:
+            return None
+        rise = 3 * self.x**2
+        return (rise + self.curve.a.value if self.curve.has_a else rise) / (2 * self.y)
+
+    def along(self, λ: Element, other: Affine) -> Affine:
+        """The sum of two points, given the slope λ: the line's third point, reflected."""
+        x3 = λ**2 - self.x - other.x
+        return Affine(self.curve, x3, λ * (self.x - x3) - self.y)
+
+    def _add(self, other: Affine) -> Affine | Infinity:
+        λ = self.slope(other)
+        return self.curve.infinity if λ is None else self.along(λ, other)
+
+    def double(self) -> Affine | Infinity:
+        return self._add(self)
+
+    def __repr__(self) -> str:
+        return f"({self.x}, {self.y})"

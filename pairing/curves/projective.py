@@ -1,0 +1,147 @@
+"""Points with a denominator Z, so that the group law needs no inversion. Z = 0 is infinity.
+
+The formulas are those of Cohen, Miyaji and Ono, "Efficient elliptic curve exponentiation using
+mixed coordinates", with reductions shared where two products are added. Costs are for a = 0.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+from pairing.curves.affine import Affine, EllipticCurve, Infinity, Point
+from pairing.fields import Element
+from pairing.formula import formula, if_zero
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Projective(Point):
+    """What Jacobian and homogeneous coordinates share: the exceptional cases of the law."""
+
+    curve: EllipticCurve
+    X: Element
+    Y: Element
+    Z: Element
+
+    @classmethod
+    def of(cls, point: Point) -> Self:
+        """Any point, in these coordinates."""
+        P, field = point.to_affine(), point.curve.field
+        if isinstance(P, Affine):
+            return cls(P.curve, P.x, P.y, field.one)
+        return cls(P.curve, field.zero, field.one, field.zero)
+
+    @abstractmethod
+    def normalized(self, inverse_of_Z: Element) -> Affine: ...
+
+    @abstractmethod
+    def add_distinct(self, other: Self) -> Self:
+        """P + Q for finite P ≠ ±Q. Otherwise Z = 0; and for finite P = Q, Y = 0 too."""
+
+    def to_affine(self) -> Affine | Infinity:
+        return self.normalized(self.Z.inverse()) if self.Z else self.curve.infinity
+
+    def _identity(self) -> Self:
+        return self.of(self.curve.infinity)
+
+    def __neg__(self) -> Self:
+        return type(self)(self.curve, self.X, -self.Y, self.Z)
+
+    @formula
+    def _add(self, other: Self) -> Self:
+        P, Q, R = self, other, self.add_distinct(other)
+
+        def same_x() -> Self:
+            return if_zero(R.Y, P.double, P._identity)
+
+        def exceptional() -> Self:
+            return if_zero(P.Z, lambda: Q, lambda: if_zero(Q.Z, lambda: P, same_x))
+
+        return if_zero(R.Z, exceptional, lambda: R)
+
+    def __repr__(self) -> str:
+        return f"({self.X} : {self.Y} : {self.Z})"
+
+
+class Jacobian(Projective):
+    """(X : Y : Z) stands for (X/Z², Y/Z³)."""
+
+    def normalized(self, inverse_of_Z: Element) -> Affine:
+        """The affine point, given 1/Z."""
+        zz = inverse_of_Z**2
+        return Affine(self.curve, self.X * zz, self.Y * (zz * inverse_of_Z))
+
+    @formula
+    def double(self) -> Jacobian:
+        """2P, scaled by 1/2 as in equation 2 of Aranha et al.
+
+        Cost: 3 mul + 4 sqr + 6 reduce.
+        """
+        X, Y, Z = self.X, self.Y, self.Z
+        rise = 3 * X**2
+        M = (rise + self.curve.a * Z**4 if self.curve.has_a else rise) / 2
+        YY = Y**2
+        S = X * YY
+        X3 = M**2 - 2 * S
+        Y3 = (M @ (S - X3) - YY.square_wide()).reduce()
+        return Jacobian(self.curve, X3, Y3, Y * Z)
+
+    @formula
+    def add_distinct(self, other: Jacobian) -> Jacobian:
+        """P + Q for finite P ≠ ±Q.
+
+        Cost: 12 mul + 4 sqr + 15 reduce.
+        """
+        X1, Y1, Z1, X2, Y2, Z2 = self.X, self.Y, self.Z, other.X, other.Y, other.Z
+        ZZ1, ZZ2 = Z1**2, Z2**2
+        U1, S1 = X1 * ZZ2, Y1 * (Z2 * ZZ2)
+        H = X2 * ZZ1 - U1
+        R = Y2 * (Z1 * ZZ1) - S1
+        HH = H**2
+        HHH = H * HH
+        V = U1 * HH
+        X3 = R**2 - HHH - 2 * V
+        Y3 = (R @ (V - X3) - S1 @ HHH).reduce()
+        return Jacobian(self.curve, X3, Y3, Z1 * Z2 * H)
+
+
+class Homogeneous(Projective):
+    """(X : Y : Z) stands for (X/Z, Y/Z)."""
+
+    def normalized(self, inverse_of_Z: Element) -> Affine:
+        """The affine point, given 1/Z."""
+        return Affine(self.curve, self.X * inverse_of_Z, self.Y * inverse_of_Z)
+
+    @formula
+    def double(self) -> Homogeneous:
+        """2P.
+
+        Cost: 6 mul + 4 sqr + 9 reduce.
+        """
+        X, Y, Z = self.X, self.Y, self.Z
+        rise = 3 * X**2
+        w = rise + self.curve.a * Z**2 if self.curve.has_a else rise
+        s = 2 * (Y * Z)
+        R = Y * s
+        B = 2 * (X * R)
+        h = w**2 - 2 * B
+        Y3 = (w @ (B - h) - 2 * R.square_wide()).reduce()
+        return Homogeneous(self.curve, h * s, Y3, s * s**2)
+
+    @formula
+    def add_distinct(self, other: Homogeneous) -> Homogeneous:
+        """P + Q for finite P ≠ ±Q.
+
+        Cost: 12 mul + 2 sqr + 13 reduce.
+        """
+        X1, Y1, Z1, X2, Y2, Z2 = self.X, self.Y, self.Z, other.X, other.Y, other.Z
+        U1, S1, ZZ = X1 * Z2, Y1 * Z2, Z1 * Z2
+        u = Y2 * Z1 - S1
+        v = X2 * Z1 - U1
+        vv = v**2
+        vvv = v * vv
+        R = vv * U1
+        A = u**2 * ZZ - vvv - 2 * R
+        Y3 = (u @ (R - A) - vvv @ S1).reduce()
+        return Homogeneous(self.curve, v * A, Y3, vvv * ZZ)

@@ -1,0 +1,32 @@
+"""The numbers that fix a curve with a sextic twist, and the fields that they define."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pairing.curves.twist import TwistKind
+from pairing.fields import Field, PrimeField, QuadraticField
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """E: y² = x³ + b in a family, with i² = beta and w⁶ = xi. Points are flat lists over Fp."""
+
+    name: str
+    family: str
+    seed: int
+    b: int
+    beta: int
+    xi: tuple[int, ...]
+    twist: TwistKind
+    g1: tuple[int, ...]
+    g2: tuple[int, ...]
+    security: str = "not assessed"
+
+
+def twist_field(p: int, beta: int, embedding_degree: int) -> Field:
+    """Fq for q = p^(k/6): Fp2 = Fp[i] with i² = beta, then square roots of each new generator."""
+    field = QuadraticField(PrimeField(p), beta)
+    while 6 * field.degree < embedding_degree:
+        field = QuadraticField(field, field.generator)
+    return field

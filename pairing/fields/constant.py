@@ -1,0 +1,104 @@
+"""Constants of a curve or a tower, which know the cheapest way to multiply by themselves."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import gcd
+
+from pairing.fields.element import SMALL, Element, Field
+from pairing.formula import operation, uncounted
+
+
+class Constant:
+    """A fixed field element c, for use as `c * x`.
+
+    If its coefficients are small, as those of ξ = 1 + i are, the product is made of additions.
+    Otherwise it is a full product, in the lowest field that holds c.
+    """
+
+    def __init__(self, value: Element) -> None:
+        self.value = value.lowered()
+        p = value.field.p
+        self.signed_ints = [c - p if 2 * c > p else c for c in self.value.to_ints()]
+        # In a toy field every residue is below SMALL, so the size relative to p matters too.
+        self.is_small = all(abs(c) <= SMALL and c * c < p for c in self.signed_ints)
+        self.is_negative = self.is_small and max(self.signed_ints) <= 0
+        self._matrices: dict[Field, list[list[tuple[Constant, int]]]] = {}
+
+    def __mul__(self, x: Element) -> Element:
+        if self.signed_ints == [1]:
+            return x
+        if x.field.degree >= self.value.field.degree:
+            if self.is_small:
+                return _small_product(x, self) if x.field.subfields else self.signed_ints[0] * x
+            if not x.wide and self._is_monomial:
+                return _monomial_product(x, self)
+        return x.reduce() @ self.value if x.wide else x * self.value
+
+    def add_to(self, total: Element, x: Element) -> Element:
+        """total + c·x. For c = −1 that is one subtraction."""
+        return total - self._opposite * x if self.is_negative else total + self * x
+
+    def subtract_from(self, total: Element, x: Element) -> Element:
+        """total − c·x."""
+        return total + self._opposite * x if self.is_negative else total - self * x
+
+    @cached_property
+    def _opposite(self) -> Constant:
+        return Constant(self.value.field([-c for c in self.signed_ints]))
+
+    @cached_property
+    def _is_monomial(self) -> bool:
+        return self.value.field.degree > 1 and sum(map(bool, self.value.coefficients)) == 1
+
+    @cached_property
+    def _content(self) -> tuple[int, Constant]:
+        """c as an integer times a constant: 4 + 4i is cheaper as 4·(1 + i)."""
+        k = (gcd(*self.signed_ints) or 1) if self.is_small else 1
+        return k, Constant(self.value.field([c // k for c in self.signed_ints]))
+
+    def _matrix(self, field: Field) -> list[list[tuple[Constant, int]]]:
+        """x ↦ c·x over the field below: the (entry, column) of each row, positive ones first."""
+        if field not in self._matrices:
+            step = field.subfields[-1].degree
+            with uncounted():
+                basis = [
+                    field([int(i == j) for i in range(field.degree)])
+                    for j in range(0, field.degree, step)
+                ]
+                columns = [(self.value * t).coefficients for t in basis]
+            rows = [
+                [(Constant(entry), j) for j, entry in enumerate(row) if entry or not any(row)]
+                for row in zip(*columns, strict=True)
+            ]
+            self._matrices[field] = [sorted(row, key=lambda e: e[0].is_negative) for row in rows]
+        return self._matrices[field]
+
+    def _apply_matrix(self, x: Element) -> Element:
+        k, primitive = self._content
+        xs, ys = x.coefficients, []
+        for (first, column), *rest in primitive._matrix(x.field):
+            y = first * xs[column]
+            for entry, j in rest:
+                y = entry.add_to(y, xs[j])
+            ys.append(y if k == 1 else k * y)
+        return x.field.element(*ys)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Constant) and self.value == other.value
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@operation("small")
+def _small_product(x: Element, c: Constant) -> Element:
+    return c._apply_matrix(x)
+
+
+@operation("scale")
+def _monomial_product(x: Element, c: Constant) -> Element:
+    return c._apply_matrix(x)

@@ -1,0 +1,299 @@
+"""What all fields and their elements share: the operators, and how unlike operands meet.
+
+An element is single-width, or *wide*: a product that has not been reduced yet. `a * b` is the
+usual product. `a @ b` is the wide one, and wide values can be added before one `.reduce()`
+brings them back. That is lazy reduction.
+"""
+
+from __future__ import annotations
+
+import secrets
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from operator import add, index, mul, neg
+from random import Random
+from typing import Any, SupportsIndex, TypeAlias
+
+from pairing.fields.powers import binary_digits, power
+
+Operand: TypeAlias = "Element | int"
+
+SMALL = 32
+"""Up to this size, an integer multiplies an element by doubling and adding."""
+
+
+class Field:
+    """A finite field of p^degree elements. Calling it makes an element.
+
+    `F(3)` is an integer's image, `F(x)` embeds an element of a subfield, and `F([c0, c1, ...])`
+    takes all the coefficients over Fp, in tower order.
+    """
+
+    def __init__(self, p: int, degree: int, base: Field | None, identity: Hashable) -> None:
+        self.p = p
+        self.degree = degree
+        self.order: int = p**degree
+        self.name = "Fp" if degree == 1 else f"Fp{degree}"
+        self.subfields: tuple[Field, ...] = (*base.subfields, base) if base else ()
+        self._identity = (p, degree, base, identity)
+        self._hash = hash(self._identity)
+
+    @abstractmethod
+    def _from_ints(self, ints: Sequence[int]) -> Element: ...
+
+    @abstractmethod
+    def element(self, *coefficients: Element) -> Element:
+        """The element with these coefficients over the field just below. Nothing is checked."""
+
+    def __call__(self, value: Element | SupportsIndex | Iterable[SupportsIndex]) -> Element:
+        if isinstance(value, Element):
+            return self._embed(value)
+        if isinstance(value, SupportsIndex):
+            return self._from_ints([index(value)] + [0] * (self.degree - 1))
+        if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+            raise TypeError(f"{self.name} is made from integers, not {type(value).__name__}")
+        ints = [index(c) for c in value]
+        if len(ints) != self.degree:
+            raise ValueError(f"{self.name} takes {self.degree} coefficients, not {len(ints)}")
+        return self._from_ints(ints)
+
+    def _embed(self, x: Element) -> Element:
+        if x.field == self:
+            return x
+        if x.field not in self.subfields:
+            raise TypeError(f"{x.field} is not a subfield in the tower of {self}")
+        base = self.subfields[-1]
+        return self.element(base(x), *[base.zero] * (self.degree // base.degree - 1))
+
+    @cached_property
+    def zero(self) -> Element:
+        return self(0)
+
+    @cached_property
+    def one(self) -> Element:
+        return self(1)
+
+    @property
+    def prime_field(self) -> Field:
+        return self.subfields[0] if self.subfields else self
+
+    def random(self, rng: Random | None = None) -> Element:
+        """A uniform element, from `rng` or else from the operating system."""
+        source = rng or secrets.SystemRandom()
+        return self([source.randrange(self.p) for _ in range(self.degree)])
+
+    def elements(self) -> Iterator[Element]:
+        """Every element, starting with 0, 1, …, p − 1."""
+        for n in range(self.order):
+            yield self([n // self.p**i for i in range(self.degree)])
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Field) and self._identity == other._identity)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+class Element:
+    """An element of a finite field. Integers and elements of subfields mix with it."""
+
+    __slots__ = ("field",)
+    field: Field
+
+    # What each kind of field supplies. The operands are of one field and one class.
+
+    @property
+    @abstractmethod
+    def wide(self) -> bool:
+        """Whether this is an unreduced product."""
+
+    @property
+    @abstractmethod
+    def coefficients(self) -> tuple[Element, ...]:
+        """The coefficients over the field just below, lowest first."""
+
+    @abstractmethod
+    def _add(self, other: Any) -> Element: ...
+
+    @abstractmethod
+    def _sub(self, other: Any) -> Element: ...
+
+    @abstractmethod
+    def __neg__(self) -> Element: ...
+
+    @abstractmethod
+    def mul_wide(self, other: Any) -> Element:
+        """The product with an element of the same field, unreduced: `self @ other`."""
+
+    @abstractmethod
+    def square_wide(self) -> Element:
+        """The square, unreduced."""
+
+    @abstractmethod
+    def reduce(self) -> Element:
+        """The single-width value. If this is one already, nothing is done or counted."""
+
+    @abstractmethod
+    def half(self) -> Element: ...
+
+    @abstractmethod
+    def inverse(self) -> Element: ...
+
+    @abstractmethod
+    def to_ints(self) -> list[int]:
+        """The coefficients over Fp, in tower order."""
+
+    def _mul(self, other: Any) -> Element:
+        return self.mul_wide(other).reduce()
+
+    def square(self) -> Element:
+        return self.square_wide().reduce()
+
+    def frobenius(self, n: int = 1) -> Element:
+        """The p^n-th power."""
+        return self
+
+    def conjugate(self) -> Element:
+        """The image under the automorphism of order 2, in a quadratic extension."""
+        raise TypeError(f"{self.field.name} is not built as a quadratic extension")
+
+    def norm(self) -> Element:
+        """The product of the conjugates over the field just below."""
+        return self
+
+    def _scale(self, factor: Element, wide: bool) -> Element:
+        """The product with an element of a proper subfield."""
+        raise NotImplementedError
+
+    def _adopt(self, other: Element) -> Element | None:
+        """An element of this field but of another class, as one of this class if it can be."""
+        return None
+
+    # The operators.
+
+    def __add__(self, other: Operand) -> Element:
+        if type(other) is type(self) and other.field is self.field:
+            return self._add(other)
+        if (pair := self._meet(other)) is None:
+            return NotImplemented
+        a, b = sorted(pair, key=lambda x: -x.field.degree)
+        if a.field == b.field:
+            return a._add(b)
+        lowest, *rest = a.coefficients
+        return a.field.element(lowest + b, *rest)
+
+    def __sub__(self, other: Operand) -> Element:
+        if type(other) is type(self) and other.field is self.field:
+            return self._sub(other)
+        if (pair := self._meet(other)) is None:
+            return NotImplemented
+        a, b = pair
+        if a.field == b.field:
+            return a._sub(b)
+        if a.field.degree < b.field.degree:
+            return -b + a
+        lowest, *rest = a.coefficients
+        return a.field.element(lowest - b, *rest)
+
+    def __rsub__(self, other: int) -> Element:
+        pair = self._meet(other)
+        return NotImplemented if pair is None else pair[1] - pair[0]
+
+    def __mul__(self, other: Operand) -> Element:
+        if type(other) is type(self) and other.field is self.field:
+            return self._mul(other)
+        if hasattr(other, "__index__"):
+            return self._multiple(index(other))
+        return self._mixed_product(other, wide=False)
+
+    def __matmul__(self, other: Operand) -> Element:
+        if type(other) is type(self) and other.field is self.field:
+            return self.mul_wide(other)
+        return self._mixed_product(other, wide=True)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Operand) -> Element:
+        if isinstance(other, int) and other == 2:
+            return self.half()
+        pair = self._meet(other)
+        return NotImplemented if pair is None else pair[0] * pair[1].inverse()
+
+    def __rtruediv__(self, other: int) -> Element:
+        return other * self.inverse() if isinstance(other, SupportsIndex) else NotImplemented
+
+    def __pow__(self, exponent: int) -> Element:
+        n = index(exponent)
+        if n == 2:
+            return self.square()
+        if n == 0:
+            return self.field.one
+        x = self if n > 0 else self.inverse()
+        return power(x, binary_digits(abs(n)), lambda y: y.square(), mul, lambda y: y.inverse())
+
+    def _multiple(self, k: int) -> Element:
+        if k == 2:
+            return self._add(self)
+        if 0 < abs(k) <= SMALL:
+            multiple = power(self, binary_digits(abs(k)), lambda y: y._add(y), add, neg)
+            return multiple if k > 0 else -multiple
+        factor = self.field.prime_field(k)
+        return self.reduce() @ factor if self.wide else self * factor
+
+    def _mixed_product(self, other: Operand, wide: bool) -> Element:
+        if (pair := self._meet(other)) is None:
+            return NotImplemented  # type: ignore[no-any-return]
+        a, b = sorted(pair, key=lambda x: -x.field.degree)
+        if a.field != b.field:
+            return a._scale(b, wide)
+        return a.mul_wide(b) if wide else a._mul(b)
+
+    def _meet(self, other: object) -> tuple[Element, Element] | None:
+        """Both operands as elements of one tower; of one class too, if they are of one field."""
+        if not isinstance(other, Element):
+            if not isinstance(other, SupportsIndex):
+                return None
+            other = self.field.prime_field(other)
+        if other.field != self.field:
+            if other.field in self.field.subfields or self.field in other.field.subfields:
+                return self, other
+            raise TypeError(f"{self.field} and {other.field} are not in one tower")
+        if type(other) is type(self):
+            return self, other
+        if (adopted := self._adopt(other)) is not None:
+            return self, adopted
+        if (adopted := other._adopt(self)) is not None:
+            return adopted, other
+        raise TypeError("a wide value meets a single-width one: call .reduce() on it first")
+
+    # Looking at the value.
+
+    def __bool__(self) -> bool:
+        return any(self.to_ints())
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, SupportsIndex):
+            other = self.field(other)
+        if not isinstance(other, Element):
+            return NotImplemented
+        a, b = self.lowered(), other.lowered()
+        return a.field == b.field and a.to_ints() == b.to_ints()
+
+    def __hash__(self) -> int:
+        ints = self.lowered().to_ints()
+        return hash(ints[0] if len(ints) == 1 else tuple(ints))
+
+    def lowered(self) -> Element:
+        """The same value, in the lowest field of the tower that holds it."""
+        lowest, *rest = self.coefficients
+        return lowest.lowered() if rest and not any(rest) else self
+
+
+def abbreviate(n: int) -> str:
+    """A small integer in full; of a large one, the first and last hexadecimal digits."""
+    if abs(n) < 10**12:
+        return str(n)
+    digits = f"{abs(n):x}"
+    return f"{'-' * (n < 0)}0x{digits[:4]}…{digits[-4:]}"

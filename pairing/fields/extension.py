@@ -1,0 +1,177 @@
+"""Extensions K[t]/(t^d − β): all that does not depend on the degree d."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from operator import add, index, neg, sub
+from typing import Any, ClassVar
+
+from pairing.fields.constant import Constant
+from pairing.fields.element import Element, Field, abbreviate
+from pairing.fields.roots import is_power
+from pairing.formula import formula, operation, uncounted
+from pairing.formula.structure import Composite
+
+
+class ExtensionField(Field):
+    """The field `base`[t]/(t^d − nonresidue), for a prime d. `symbol` is how t is printed."""
+
+    relative_degree: ClassVar[int]
+    element_class: ClassVar[type[Extension]]
+
+    @uncounted()
+    def __init__(
+        self, base: Field, nonresidue: Element | int | Iterable[int], symbol: str | None = None
+    ) -> None:
+        d, beta = self.relative_degree, base(nonresidue)
+        if is_power(beta, d):
+            what = {2: "a square", 3: "a cube"}.get(d, f"a {d}th power")
+            raise ValueError(f"{signed_repr(beta)} is {what} in {base.name}, so no non-residue")
+        super().__init__(base.p, d * base.degree, base, tuple(beta.to_ints()))
+        self.base = base
+        self.nonresidue = Constant(beta)
+        self.symbol = symbol or "ivwzyx"[min(len(base.subfields), 5)]
+        self._frobenius_terms: dict[tuple[int, Constant], list[tuple[int, Constant]]] = {}
+
+    def element(self, *coefficients: Element) -> Element:
+        return self.element_class(self, coefficients)
+
+    def _from_ints(self, ints: Sequence[int]) -> Element:
+        n = self.base.degree
+        return self.element(*(self.base(ints[i : i + n]) for i in range(0, self.degree, n)))
+
+    @cached_property
+    def generator(self) -> Element:
+        """The adjoined root t."""
+        return self([int(i == self.base.degree) for i in range(self.degree)])
+
+    def generator_power(self, n: int) -> Element:
+        """t^n, as β^⌊n/d⌋ · t^(n mod d), which keeps the long power in a small field."""
+        base, beta = self.base, self.nonresidue.value
+        quotient, remainder = divmod(n, self.relative_degree)
+        if isinstance(base, ExtensionField) and beta == base.generator:
+            factor = base.generator_power(quotient)
+        else:
+            factor = beta ** (quotient % (beta.field.order - 1))
+        return self.generator**remainder * factor
+
+    def frobenius_terms(self, n: int, factor: Constant) -> list[tuple[int, Constant]]:
+        """For each j, the k and the γ in the base field with factor · (t^j)^(p^n) = γ·t^k."""
+        if (n, factor) not in self._frobenius_terms:
+            terms = []
+            with uncounted():
+                image = self.generator_power(self.p**n)
+                for j in range(self.relative_degree):
+                    k = j * self.p**n % self.relative_degree
+                    terms.append((k, Constant((image**j * factor.value).coefficients[k])))
+            self._frobenius_terms[n, factor] = terms
+        return self._frobenius_terms[n, factor]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.base, self.base(self.nonresidue.value).to_ints(), self.symbol)
+
+    def __repr__(self) -> str:
+        t, beta = self.symbol, signed_repr(self.nonresidue.value)
+        exponent = {2: "²", 3: "³"}.get(self.relative_degree, f"^{self.relative_degree}")
+        return f"{self.name} = {self.base.name}[{t}], {t}{exponent} = {beta}"
+
+
+class Extension(Element, Composite):
+    """An element Σ c_j·t^j of an extension. The c_j are all single-width or all wide."""
+
+    __slots__ = ("coefficients",)
+    __match_args__ = ("field", "coefficients")
+    field: ExtensionField
+    coefficients: tuple[Element, ...]
+
+    def __init__(self, field: ExtensionField, coefficients: tuple[Element, ...]) -> None:
+        self.field = field
+        self.coefficients = coefficients
+
+    @property
+    def wide(self) -> bool:
+        return self.coefficients[0].wide
+
+    @operation("add")
+    def _add(self, other: Extension) -> Element:
+        return type(self)(self.field, tuple(map(add, self.coefficients, other.coefficients)))
+
+    @operation("add")
+    def _sub(self, other: Extension) -> Element:
+        return type(self)(self.field, tuple(map(sub, self.coefficients, other.coefficients)))
+
+    @operation("add")
+    def __neg__(self) -> Element:
+        return self.field.element(*map(neg, self.coefficients))
+
+    @operation("add")
+    def half(self) -> Element:
+        return self.field.element(*[c.half() for c in self.coefficients])
+
+    def reduce(self) -> Element:
+        return self._reduce() if self.wide else self
+
+    @operation("reduce")
+    def _reduce(self) -> Element:
+        return self.field.element(*[c.reduce() for c in self.coefficients])
+
+    @formula
+    def _mul(self, other: Extension) -> Element:
+        """One reduction for each coefficient over Fp (Aranha et al., Theorem 1)."""
+        return self.mul_wide(other).reduce()
+
+    @operation("scale")
+    def _scale(self, factor: Element, wide: bool) -> Element:
+        return self.field.element(*[c @ factor if wide else c * factor for c in self.coefficients])
+
+    def frobenius(self, n: int = 1) -> Element:
+        """The p^n-th power, as Σ c_j^(p^n) · (t^j)^(p^n). It costs products by constants only."""
+        n = index(n) % self.field.degree
+        return self._frobenius(n) if n else self
+
+    @formula
+    @operation("frobenius")
+    def _frobenius(self, n: int) -> Element:
+        return _frobenius_times(self, n, Constant(self.field.one))
+
+    def to_ints(self) -> list[int]:
+        return [n for c in self.coefficients for n in c.to_ints()]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.field, self.coefficients)
+
+    def __repr__(self) -> str:
+        return _polynomial(self.field.symbol, [repr(c) for c in self.coefficients])
+
+
+def _frobenius_times(x: Element, n: int, factor: Constant) -> Element:
+    """factor · x^(p^n). The factor sinks down the tower, merging with each level's constants."""
+    field = x.field
+    if not isinstance(field, ExtensionField) or factor.value.field == field:
+        return factor * x.frobenius(n)
+    images = {
+        k: _frobenius_times(c, n, gamma)
+        for c, (k, gamma) in zip(x.coefficients, field.frobenius_terms(n, factor), strict=True)
+    }
+    return field.element(*[images[k] for k in sorted(images)])
+
+
+def signed_repr(x: Element) -> str:
+    """An element with coefficients in (−p/2, p/2), as one writes a curve's constants."""
+    if isinstance(x, Extension):
+        return _polynomial(x.field.symbol, [signed_repr(c) for c in x.coefficients])
+    return abbreviate(Constant(x).signed_ints[0])
+
+
+def _polynomial(symbol: str, coefficients: Sequence[str]) -> str:
+    terms = []
+    for j, c in enumerate(coefficients):
+        monomial = ["", symbol, f"{symbol}²"][j] if j < 3 else f"{symbol}^{j}"
+        if c == "0":
+            continue
+        if j and c in ("1", "-1"):
+            terms.append(c[:-1] + monomial)
+        else:
+            terms.append((f"({c})·" if " " in c else f"{c}·") + monomial if j else c)
+    return " + ".join(terms).replace("+ -", "- ") or "0"

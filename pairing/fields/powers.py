@@ -1,0 +1,73 @@
+"""Powers in any group, given its operations. Nothing here knows what the elements are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def binary_digits(n: int) -> list[int]:
+    """The bits of n ≥ 0, lowest first."""
+    return [n >> i & 1 for i in range(n.bit_length())]
+
+
+def signed_digits(n: int, width: int = 2) -> list[int]:
+    """The width-w non-adjacent form of n ≥ 0, lowest digit first.
+
+    Each digit is 0 or odd and below 2^(w−1) in size, and of w neighbours at most one is not 0.
+    """
+    digits = []
+    while n:
+        digit = 0
+        if n & 1:
+            digit = n % (1 << width)
+            if digit >> (width - 1):
+                digit -= 1 << width
+        digits.append(digit)
+        n = (n - digit) >> 1
+    return digits
+
+
+def weight(digits: Sequence[int]) -> int:
+    """The number of digits that are not 0."""
+    return sum(digit != 0 for digit in digits)
+
+
+def cheapest_digits(n: int, widths: Sequence[int] = (2, 3, 4, 5)) -> list[int]:
+    """Of the binary and the signed forms of n > 0, the one that `power` runs most cheaply.
+
+    A square is taken to cost half a product, and an inverse nothing.
+    """
+
+    def cost(digits: list[int]) -> int:
+        table = max(map(abs, digits)) // 2
+        return len(digits) + 2 * weight(digits) + 2 * table + (table > 0)
+
+    return min([binary_digits(n), *(signed_digits(n, width) for width in widths)], key=cost)
+
+
+def power(
+    x: T,
+    digits: Sequence[int],
+    square: Callable[[T], T],
+    multiply: Callable[[T, T], T],
+    invert: Callable[[T], T],
+) -> T:
+    """x^n for n = Σ digits[i]·2^i, from the top digit down, with a table of odd powers."""
+    table = {1: x}
+    if (largest := max(map(abs, digits))) > 1:
+        x2 = square(x)
+        for digit in range(3, largest + 1, 2):
+            table[digit] = multiply(table[digit - 2], x2)
+    for digit in sorted(set(digits)):
+        if digit < 0:
+            table[digit] = invert(table[-digit])
+
+    result = table[digits[-1]]
+    for digit in reversed(digits[:-1]):
+        result = square(result)
+        if digit:
+            result = multiply(result, table[digit])
+    return result

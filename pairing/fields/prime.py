@@ -1,0 +1,150 @@
+"""The prime field Fp, on gmpy2 integers. Its operations report to the counter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import index
+from typing import Any, NoReturn
+
+import gmpy2
+
+from pairing.fields.element import Element, Field, abbreviate
+from pairing.formula.counting import note
+from pairing.formula.structure import Leaf
+
+
+class PrimeField(Field):
+    """The integers modulo an odd prime p.
+
+    >>> F = PrimeField(103)
+    >>> a, b = F(50), F(60)
+    >>> a * b, a @ b, (a @ b + b @ b).reduce()
+    (13, wide(3000), 8)
+    """
+
+    def __init__(self, p: int) -> None:
+        p = index(p)
+        if p < 3 or not gmpy2.is_prime(p):
+            raise ValueError(f"{abbreviate(p)} is not an odd prime")
+        super().__init__(p, 1, None, None)
+        self.modulus = gmpy2.mpz(p)
+
+    def _from_ints(self, ints: Sequence[int]) -> Element:
+        return Fp(self, ints[0] % self.modulus)
+
+    def element(self, *coefficients: Element) -> Element:
+        return coefficients[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PrimeField, (self.p,)
+
+    def __repr__(self) -> str:
+        return f"Fp (p = {abbreviate(self.p)})"
+
+
+class Scalar(Element, Leaf):
+    """An element of the field at the bottom of a tower, whatever it is made of."""
+
+    __slots__ = ()
+
+    @property
+    def coefficients(self) -> tuple[Element, ...]:
+        return (self,)
+
+
+class _Integer(Scalar):
+    __slots__ = ("value",)
+    field: PrimeField
+
+    def __init__(self, field: PrimeField, value: Any) -> None:
+        self.field = field
+        self.value = value
+
+    def to_ints(self) -> list[int]:
+        return [int(self.value % self.field.modulus)]
+
+    def __int__(self) -> int:
+        return self.to_ints()[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.field, self.value)
+
+
+class Fp(_Integer):
+    """An element of Fp, held as its residue in [0, p)."""
+
+    __slots__ = ()
+    wide = False
+
+    def _add(self, other: Fp) -> Element:
+        note("Fp", "add")
+        return Fp(self.field, (self.value + other.value) % self.field.modulus)
+
+    def _sub(self, other: Fp) -> Element:
+        note("Fp", "add")
+        return Fp(self.field, (self.value - other.value) % self.field.modulus)
+
+    def __neg__(self) -> Element:
+        note("Fp", "add")
+        return Fp(self.field, -self.value % self.field.modulus)
+
+    def half(self) -> Element:
+        note("Fp", "add")
+        even = self.value + self.field.modulus if self.value & 1 else self.value
+        return Fp(self.field, even >> 1)
+
+    def mul_wide(self, other: Fp) -> Element:
+        note("Fp", "mul")
+        return Wide(self.field, self.value * other.value)
+
+    def square_wide(self) -> Element:
+        note("Fp", "sqr")
+        return Wide(self.field, self.value * self.value)
+
+    def reduce(self) -> Element:
+        return self
+
+    def inverse(self) -> Element:
+        if not self.value:
+            raise ZeroDivisionError("0 has no inverse")
+        note("Fp", "inv")
+        return Fp(self.field, gmpy2.invert(self.value, self.field.modulus))
+
+    def legendre(self) -> int:
+        """1 for a square, −1 for a non-square, and 0 for 0."""
+        note("Fp", "legendre")
+        return int(gmpy2.legendre(self.value, self.field.modulus))
+
+    def __repr__(self) -> str:
+        return abbreviate(int(self.value))
+
+
+class Wide(_Integer):
+    """A sum of products in Fp, held as the exact integer until it is reduced."""
+
+    __slots__ = ()
+    wide = True
+
+    def _add(self, other: Wide) -> Element:
+        note("Fp", "wide_add")
+        return Wide(self.field, self.value + other.value)
+
+    def _sub(self, other: Wide) -> Element:
+        note("Fp", "wide_add")
+        return Wide(self.field, self.value - other.value)
+
+    def __neg__(self) -> Element:
+        note("Fp", "wide_add")
+        return Wide(self.field, -self.value)
+
+    def reduce(self) -> Element:
+        note("Fp", "reduce")
+        return Fp(self.field, self.value % self.field.modulus)
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise TypeError("a wide value can only be added or reduced: call .reduce() on it first")
+
+    mul_wide = square_wide = half = inverse = _refuse
+
+    def __repr__(self) -> str:
+        return f"wide({abbreviate(int(self.value))})"

@@ -1,0 +1,57 @@
+"""The `@formula` marker, and the one way in which a formula may branch on a value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import wraps
+from inspect import signature
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Recorder(Protocol):
+    """Whatever is writing formulas down instead of evaluating them."""
+
+    def call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T: ...
+
+    def branch(self, tested: Any, zero: Callable[[], T], nonzero: Callable[[], T]) -> T: ...
+
+
+recorder: ContextVar[Recorder | None] = ContextVar("recorder", default=None)
+
+
+def formula(function: Callable[P, T]) -> Callable[P, T]:
+    """Mark a function as a formula: it is traced once for each shape of its arguments.
+
+    A formula has no side effects, gets its field elements from its arguments or from constants,
+    and looks at their values through `if_zero` alone. Its other arguments are hashable.
+    """
+
+    @wraps(function)
+    def marked(*arguments: Any, **keywords: Any) -> T:
+        active = recorder.get()
+        if active is None:
+            return function(*arguments, **keywords)
+        if keywords:
+            bound = signature(function).bind(*arguments, **keywords)
+            bound.apply_defaults()
+            if bound.kwargs:
+                raise TypeError(f"the formula {function.__name__} has keyword-only parameters")
+            arguments = bound.args
+        return active.call(function, arguments)
+
+    return cast("Callable[P, T]", marked)
+
+
+def if_zero(tested: object, zero: Callable[[], T], nonzero: Callable[[], T]) -> T:
+    """`zero()` if the field element `tested` is 0, else `nonzero()`.
+
+    Only the branch that is taken runs and is counted. Both must give values of one shape.
+    """
+    active = recorder.get()
+    if active is not None:
+        return active.branch(tested, zero, nonzero)
+    return nonzero() if tested else zero()

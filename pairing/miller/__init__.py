@@ -1,0 +1,1 @@
+"""Pairings: from their definitions, and by lines, Miller loops and final exponentiations."""

@@ -1,0 +1,89 @@
+"""Final exponentiations for embedding degree 12.
+
+(p¹² − 1)/r = (p⁶ − 1)(p² + 1) · d, where d = (p⁴ − p² + 1)/r. Frobenius maps make the first
+factors easy. For the hard part, d or a multiple of it is written in base p, with digits that are
+polynomials in the seed u. Comments give the exponent that has been reached.
+"""
+
+from __future__ import annotations
+
+from pairing.fields import Cyclotomic, Element, SexticTower
+from pairing.formula import formula, phase
+
+
+@formula
+@phase("easy part")
+def easy_part(tower: SexticTower, f: Element) -> Cyclotomic:
+    """f^((q³ − 1)(q + 1)), which lies in the cyclotomic subgroup. f is not 0."""
+    g = f.conjugate() * f.inverse()
+    return Cyclotomic(tower, g.frobenius(tower.Fq.degree) * g)
+
+
+@phase("hard part")
+def bn_scott(f: Cyclotomic, u: int) -> Cyclotomic:
+    """f^d on a BN curve, by the chain of Scott, Benger, Charlemagne, Dominguez Perez and Kachisa,
+    "On the final exponentiation for calculating pairings on ordinary elliptic curves".
+
+    d = p³ + (6u² + 1)p² + (−36u³ − 18u² − 12u + 1)p + (−36u³ − 30u² − 18u − 2), so that
+    f^d = y0 · y1² · y2⁶ · y3¹² · y4¹⁸ · y5³⁰ · y6³⁶.
+
+    It takes 3 powers by u, 13 products, 4 squares and 7 Frobenius maps.
+    """
+    f1 = f ** abs(u)
+    f2 = f1 ** abs(u)  # u²
+    f3 = f2 ** abs(u)
+    a, c = (f1, f3) if u < 0 else (f1.inverse(), f3.inverse())  # −u, −u³
+
+    y0 = f.frobenius(1) * f.frobenius(2) * f.frobenius(3)  # p + p² + p³
+    y1 = f.inverse()  # −1
+    y2 = f2.frobenius(2)  # u²p²
+    y3 = a.frobenius(1)  # −up
+    y5 = f2.inverse()  # −u²
+    y4 = a * y5.frobenius(1)  # −u − u²p
+    y6 = c * c.frobenius(1)  # −u³ − u³p
+
+    A = y6**2 * y4 * y5
+    B = y3 * y5 * A
+    C = (B**2 * (A * y2)) ** 2  # y2² y3⁴ y4⁶ y5¹⁰ y6¹²
+    return (C * y1) ** 2 * (C * y0)
+
+
+@phase("hard part")
+def bn_fuentes_castaneda(f: Cyclotomic, u: int) -> Cyclotomic:
+    """f^(2u(6u² + 3u + 1)·d) on a BN curve, by Fuentes-Castañeda, Knapp and Rodríguez-Henríquez,
+    "Faster hashing to G2".
+
+    It takes 3 powers by u, 10 products, 3 squares and 3 Frobenius maps.
+    """
+    f2u = (f**u) ** 2  # 2u
+    f6u = f2u**2 * f2u  # 6u
+    f6uu = f6u**u  # 6u²
+    a = (f6uu**2) ** u * f6uu * f6u  # 12u³ + 6u² + 6u
+    b = a / f2u  # 12u³ + 6u² + 4u
+    return (a * f6uu * f) * b.frobenius(1) * a.frobenius(2) * (b / f).frobenius(3)
+
+
+def _bls12_tail(g: Cyclotomic, u: int) -> Cyclotomic:
+    """g^((u − 1)(u + p)(u² + p² − 1))."""
+    a = g**u / g  # u − 1
+    b = a**u * a.frobenius(1)  # (u − 1)(u + p)
+    return (b ** abs(u)) ** abs(u) * b.frobenius(2) / b
+
+
+@phase("hard part")
+def bls12_exact(f: Cyclotomic, u: int) -> Cyclotomic:
+    """f^d on a BLS12 curve, where d = ((u − 1)/3)(u − 1)(u + p)(u² + p² − 1) + 1.
+
+    (u − 1)/3 is dense where u is sparse, which makes this dearer than the cube.
+    """
+    return _bls12_tail(f ** ((u - 1) // 3), u) * f
+
+
+@phase("hard part")
+def bls12_hayashida(f: Cyclotomic, u: int) -> Cyclotomic:
+    """f^(3d) on a BLS12 curve, by Hayashida, Hayasaka and Teruya, "Efficient final
+    exponentiation via cyclotomic structure for pairings over families of elliptic curves".
+
+    It takes 5 powers by u, 7 products, 1 square and 2 Frobenius maps.
+    """
+    return _bls12_tail(f**u / f, u) * (f**2 * f)

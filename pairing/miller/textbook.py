@@ -1,0 +1,98 @@
+"""The Weil, Tate and ate pairings, straight from their definitions.
+
+Slow on purpose: affine points, every vertical line, and a plain power at the end. The fast
+pairings are tested against these. Points may lie over different fields of one tower.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pairing.curves import Affine, Infinity, Point
+from pairing.fields import Element
+from pairing.fields.powers import binary_digits
+
+
+def line_and_vertical(A: Point, B: Point, X: Affine) -> tuple[Element, Element, Point]:
+    """l(X), v(X) and A + B, where l/v has the divisor (A) + (B) − (A + B) − (∞)."""
+    one = X.x.field.one
+    if not isinstance(A, Affine) or not isinstance(B, Affine):
+        return one, one, A + B
+    λ = A.slope(B)
+    if λ is None:
+        return X.x - A.x, one, A.curve.infinity
+    C = A.along(λ, B)
+    return X.y - A.y - λ * (X.x - A.x), X.x - C.x, C
+
+
+def miller_function(n: int, A: Point, X: Affine) -> tuple[Element, Point]:
+    """f_{n,A}(X) and [n]A, where f_{n,A} has the divisor n(A) − ([n]A) − (n − 1)(∞).
+
+    Miller's algorithm: f_{i+j} = f_i · f_j · l/v. X must not be a multiple of A.
+    """
+    numerator = denominator = X.x.field.one
+    T = A = A.to_affine() if n else A.curve.infinity
+    for bit in reversed(binary_digits(abs(n))[:-1]):
+        line, vertical, doubled = line_and_vertical(T, T, X)
+        numerator, denominator = numerator**2 * line, denominator**2 * vertical
+        T = doubled.to_affine()
+        if bit:
+            line, vertical, added = line_and_vertical(T, A, X)
+            numerator, denominator = numerator * line, denominator * vertical
+            T = added.to_affine()
+    if n < 0:  # f_{−n} · f_n · v_{[n]A} = 1
+        vertical, _, _ = line_and_vertical(T, -T, X)
+        numerator, denominator, T = denominator, numerator * vertical, -T
+    if not numerator or not denominator:
+        raise ValueError("a line of Miller's algorithm vanishes: X is a multiple of A")
+    return numerator / denominator, T
+
+
+def final_power(f: Element, r: int) -> Element:
+    """f^((q^k − 1)/r), which picks one representative of f modulo r-th powers."""
+    cofactor, remainder = divmod(f.field.order - 1, r)
+    if remainder:
+        raise ValueError(f"{f.field.name} does not hold the roots of unity of order {r}")
+    return f**cofactor
+
+
+def tate(P: Point, Q: Point, r: int) -> Element:
+    """The reduced Tate pairing f_{r,P}(Q)^((q^k − 1)/r), for P of order r and Q over Fq^k."""
+    X = Q.to_affine()
+    if isinstance(X, Infinity):
+        return Q.curve.field.one
+    return final_power(miller_function(r, P, X)[0], r)
+
+
+def weil(P: Point, Q: Point, r: int) -> Element:
+    """The Weil pairing (−1)^r · f_{r,P}(Q) / f_{r,Q}(P), for independent P and Q of order r."""
+    A, B = P.to_affine(), Q.to_affine()
+    if isinstance(A, Infinity) or isinstance(B, Infinity):
+        return Q.curve.field.one
+    ratio = miller_function(r, A, B)[0] / miller_function(r, B, A)[0]
+    return -ratio if r % 2 else ratio
+
+
+def ate_function(P: Point, Q: Point, coefficients: Sequence[int]) -> Element:
+    """The value at P of the function with divisor Σ c_j·(π^j Q) − (Σ c_j)(∞), for finite P.
+
+    π is the Frobenius map, which acts on Q as [p], and r divides Σ c_j·p^j. With the coefficients
+    (t − 1, −1) this gives the ate pairing; with short ones, an optimal ate pairing
+    (Vercauteren, "Optimal pairings", Theorem 1).
+    """
+    X, A = P.to_affine(), Q.to_affine()
+    f = Q.curve.field.one
+    if isinstance(X, Infinity) or isinstance(A, Infinity):
+        return f
+    total: Point = Q.curve.infinity
+    for j, c in enumerate(coefficients):
+        conjugate = Affine(A.curve, A.x.frobenius(j), A.y.frobenius(j))
+        value, multiple = miller_function(c, conjugate, X)
+        line, vertical, total = line_and_vertical(total, multiple, X)
+        f = f * value * line / vertical
+    return f
+
+
+def ate(P: Point, Q: Point, r: int, coefficients: Sequence[int]) -> Element:
+    """`ate_function`, raised to the final power."""
+    return final_power(ate_function(P, Q, coefficients), r)
