@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -56,18 +57,30 @@ def power(
     invert: Callable[[T], T],
 ) -> T:
     """x^n for n = Σ digits[i]·2^i, from the top digit down, with a table of odd powers."""
-    table = {1: x}
-    if (largest := max(map(abs, digits))) > 1:
-        x2 = square(x)
-        for digit in range(3, largest + 1, 2):
-            table[digit] = multiply(table[digit - 2], x2)
-    for digit in sorted(set(digits)):
-        if digit < 0:
-            table[digit] = invert(table[-digit])
+    return product_of_powers([x], [digits], square, multiply, invert)
 
-    result = table[digits[-1]]
-    for digit in reversed(digits[:-1]):
-        result = square(result)
-        if digit:
-            result = multiply(result, table[digit])
+
+def product_of_powers(
+    xs: Sequence[T],
+    exponents: Sequence[Sequence[int]],
+    square: Callable[[T], T],
+    multiply: Callable[[T, T], T],
+    invert: Callable[[T], T],
+) -> T:
+    """Π xs[j]^exponents[j], for exponents given as digits. The powers share their squares."""
+    factors: list[list[T]] = [[] for _ in max(exponents, key=len)]
+    for x, digits in zip(xs, exponents, strict=True):
+        table = {1: x}
+        if (largest := max(map(abs, digits))) > 1:
+            x2 = square(x)
+            for digit in range(3, largest + 1, 2):
+                table[digit] = multiply(table[digit - 2], x2)
+        table |= {digit: invert(table[-digit]) for digit in sorted(set(digits)) if digit < 0}
+        for place, digit in enumerate(digits):
+            if digit:
+                factors[place].append(table[digit])
+
+    result = reduce(multiply, factors.pop())
+    while factors:
+        result = reduce(multiply, factors.pop(), square(result))
     return result

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 
@@ -28,3 +29,11 @@ class Program:
     field: Any
     kinds: Mapping[str, Any]
     entries: Mapping[str, Entry]
+
+    @cached_property
+    def groups(self) -> list[str]:
+        return [kind for kind in self.kinds if f"{kind}.add" in self.entries]
+
+    def examples(self, entry: Entry) -> list[Any]:
+        """Arguments that an entry could be called with."""
+        return [self.kinds[kind] for kind in entry.arguments]

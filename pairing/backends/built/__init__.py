@@ -1,0 +1,1 @@
+"""Installation puts one extension module here for each curve that has a native core."""

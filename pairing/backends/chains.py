@@ -1,0 +1,87 @@
+"""Fusing sums into chains, so that a partial sum stays in registers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple, TypeAlias
+
+from pairing.backends.ir import Block, Instruction, Op, Step, Trace, Value, flat
+
+_LINEAR = (Op.ADD, Op.SUB, Op.NEG, Op.HALF, Op.LIFT, Op.FOLD)
+
+
+class Link(NamedTuple):
+    """One kernel applied to the accumulator: load, add, sub, twice, neg, half, lift or fold."""
+
+    kernel: str
+    operand: Value | None = None
+    constant: int | None = None
+
+
+class Chain(NamedTuple):
+    """Links that start with a load, and whose accumulator is stored in `result`."""
+
+    result: Value
+    links: tuple[Link, ...]
+
+    @property
+    def reads(self) -> Block:
+        return tuple(link.operand for link in self.links if link.operand is not None)
+
+    @property
+    def writes(self) -> Block:
+        return (self.result,)
+
+
+Statement: TypeAlias = Instruction | Chain
+
+
+def fuse(trace: Trace) -> list[Statement]:
+    """The body, with every linear step in a chain. A sum with one reader joins that reader."""
+    readers = Counter(value for instruction in trace.body for value in set(instruction.reads))
+    readers.update(2 * flat(trace.outputs))
+    body: list[Statement] = []
+    waiting: dict[Value, list[Link]] = {}
+
+    def store(value: Value) -> None:
+        if value in waiting:
+            body.append(Chain(value, tuple(waiting.pop(value))))
+
+    def start(value: Value) -> list[Link]:
+        return waiting.pop(value, None) or [Link("load", value)]
+
+    def is_plain_sum(value: Value) -> bool:
+        return all(link.kernel in ("load", "add", "sub") for link in waiting.get(value, ()))
+
+    def terms(value: Value, negated: bool) -> list[Link]:
+        if not is_plain_sum(value):
+            store(value)
+        return [
+            Link("sub" if (link.kernel == "sub") != negated else "add", link.operand)
+            for link in start(value)
+        ]
+
+    def links_of(step: Step) -> list[Link]:
+        match step.op, *step.operands:
+            case Op.ADD, a, b if a == b:
+                return [*start(a), Link("twice")]
+            case Op.ADD, a, b:
+                first, second = (b, a) if is_plain_sum(a) and not is_plain_sum(b) else (a, b)
+                return start(first) + terms(second, negated=False)
+            case Op.SUB, a, b:
+                if a == b:
+                    store(a)
+                return start(a) + terms(b, negated=True)
+        constant = step.constant if step.op in (Op.LIFT, Op.FOLD) else None
+        return [*start(step.operands[0]), Link(step.op.value, constant=constant)]
+
+    for instruction in trace.body:
+        if isinstance(instruction, Step) and instruction.op in _LINEAR:
+            waiting[instruction.result] = links_of(instruction)
+            if readers[instruction.result] != 1:
+                store(instruction.result)
+        else:
+            for value in instruction.reads:
+                store(value)
+            body.append(instruction)
+    return body

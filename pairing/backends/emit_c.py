@@ -1,0 +1,156 @@
+"""From a program to C: one function for each formula, made of calls to the kernels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from pairing.backends.bounds import prove
+from pairing.backends.chains import Chain, Statement, fuse
+from pairing.backends.ir import Branch, Call, Op, Trace, callees_first, flat
+from pairing.backends.memory import Layout, Place
+from pairing.backends.montgomery import LIMB_BITS, MAX_MULTIPLE, Montgomery
+from pairing.backends.passes import Outliner, Pass, flatten
+from pairing.backends.tracer import Tracer
+from pairing.formula.program import Program
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A program, ready to be written out. `exported` are the formulas that can be called."""
+
+    program: Program
+    form: Montgomery
+    entries: dict[str, Trace]
+    exported: list[Trace]
+
+    @classmethod
+    def of(cls, program: Program) -> Unit:
+        form, tracer = Montgomery(program.field.p), Tracer(program.field)
+        flattened, outline = Pass(flatten), Outliner()
+        corrected = Pass(lambda trace: outline(prove(trace, form).trace))
+        entries = {
+            name: corrected(flattened(tracer.trace(entry.function, program.examples(entry))))
+            for name, entry in program.entries.items()
+        }
+        exported = [trace for trace in callees_first(entries.values()) if trace.origin]
+        return cls(program, form, entries, exported)
+
+
+def emit(unit: Unit) -> str:
+    """The C source, which is compiled once for each set of kernels."""
+    traces = callees_first(unit.entries.values())
+    names = {trace: f"{trace.name}_{n}" for n, trace in enumerate(traces)}
+    lines = [*_prime(unit.form), '#include "kernels.h"', ""]
+    for trace in traces:
+        lines += _Function(trace, names, unit.form).lines()
+    lines += _exports(unit, names)
+    return "\n".join(lines) + "\n"
+
+
+def _limbs(n: int, form: Montgomery) -> str:
+    mask = (1 << LIMB_BITS) - 1
+    return ", ".join(f"{n >> (LIMB_BITS * i) & mask:#x}u" for i in range(form.limbs))
+
+
+def _table(name: str, numbers: Iterable[int], form: Montgomery) -> str:
+    rows = "".join(f"\n    {_limbs(n, form)}," for n in numbers)
+    return f"static const limb {name}[] = {{{rows}\n}};"
+
+
+def _prime(form: Montgomery) -> list[str]:
+    """What the kernels need to know of p."""
+    p, reach = form.p, MAX_MULTIPLE + 1
+    return [
+        '#include "core.h"',
+        f"#define N {form.limbs}",
+        f"#define MINUS_INVERSE_OF_P {-pow(p, -1, 1 << LIMB_BITS) % (1 << LIMB_BITS):#x}u",
+        f"#define FOLD_SHIFT {form.fold_shift}",
+        f"#define FOLD_RECIPROCAL {(1 << form.fold_shift + 54) // p}",
+        f"#define MULTIPLE_OF_P(k) (multiples_of_p + N * ({reach} + (k)))",
+        _table("multiples_of_p", (k * p for k in range(-reach, reach + 1)), form),
+        _table("R_squared", [form.R**2 % p], form),
+    ]
+
+
+class _Function:
+    """The C function of one trace. Its parameters are its outputs, then its inputs."""
+
+    def __init__(self, trace: Trace, names: dict[Trace, str], form: Montgomery) -> None:
+        self.trace, self.names, self.form = trace, names, form
+        self.body = fuse(trace)
+        self.layout = Layout(trace, self.body)
+
+    def lines(self) -> list[str]:
+        outputs = [f"limb *out{n}" for n in range(len(self.trace.outputs))]
+        inputs = [f"const limb *in{n}" for n in range(len(self.trace.parameters))]
+        header = f"FORMULA {self.names[self.trace]}({', '.join(outputs + inputs)}) {{"
+        return [header, *(f"    {line}" for line in self._body()), "}", ""]
+
+    def _body(self) -> Iterator[str]:
+        if self.layout.constants:
+            in_form = [n * self.form.R % self.form.p for n in self.layout.constants]
+            yield _table("constants", in_form, self.form)
+        if self.layout.frame_size:
+            yield f"limb frame[{self.layout.frame_size} * N];"
+        for statement, copies in zip([*self.body, None], self.layout.copies, strict=True):
+            for target, value in copies:
+                yield f"{self._width(value)}_copy({_address(target)}, {self._at(value)});"
+            if statement is not None:
+                yield from self._statement(statement)
+
+    def _statement(self, statement: Statement) -> Iterator[str]:
+        if isinstance(statement, Chain):
+            yield self._chain(statement)
+        elif isinstance(statement, Call):
+            yield self._call(statement)
+        elif isinstance(statement, Branch):
+            yield f"if ({' && '.join(f'fp_is_zero({self._at(v)})' for v in statement.tested)})"
+            yield f"    {self._call(statement.zero)}"
+            yield "else"
+            yield f"    {self._call(statement.nonzero)}"
+        elif statement.op is not Op.CONST:
+            addresses = map(self._at, (statement.result, *statement.operands))
+            yield f"fp_{statement.op.value}({', '.join(addresses)});"
+
+    def _chain(self, chain: Chain) -> str:
+        width, kernels = self._width(chain.result), []
+        for kernel, operand, constant in chain.links:
+            arguments = ["t"] if operand is None else ["t", self._at(operand)]
+            if constant is not None:
+                arguments.append(str(constant >> (self.form.fold_shift if kernel == "fold" else 0)))
+            kernels.append(f"{width}_{kernel}({', '.join(arguments)});")
+        return f"{{ {width} t; {' '.join(kernels)} {width}_store({self._at(chain.result)}, t); }}"
+
+    def _call(self, call: Call) -> str:
+        results = [self._at(block[0]) for block in call.results]
+        arguments = [_address(self.layout.arguments[block]) for block in call.arguments]
+        return f"{self.names[call.callee]}({', '.join(results + arguments)});"
+
+    def _width(self, value: int) -> str:
+        return "wide" if value in self.trace.wide else "fp"
+
+    def _at(self, value: int) -> str:
+        return _address(self.layout.places[value])
+
+
+def _address(place: Place) -> str:
+    base, slot = place.region.name or "frame", place.region.start + place.offset
+    return f"{base} + {slot} * N" if slot else base
+
+
+def _exports(unit: Unit, names: dict[Trace, str]) -> Iterator[str]:
+    """The dispatcher of formulas by number, and the table of groups."""
+    yield "static size_t run_formula(int number, limb *out, const limb *in) {"
+    yield "    switch (number) {"
+    for number, trace in enumerate(unit.exported):
+        starts = list(accumulate(map(len, trace.parameters), initial=0))[:-1]
+        arguments = ", ".join(["out", *(f"in + {start} * N" for start in starts)])
+        size = len(flat(trace.outputs))
+        yield f"    case {number}: {names[trace]}({arguments}); return {size};"
+    yield from ("    }", "    return 0;", "}", "", "static const struct group groups[] = {")
+    for kind in unit.program.groups:
+        add, double, negate = (unit.entries[f"{kind}.{law}"] for law in ("add", "double", "negate"))
+        yield f"    {{{len(flat(add.outputs))}, {names[add]}, {names[double]}, {names[negate]}}},"
+    yield from ("};", "", '#include "exports.h"')

@@ -1,0 +1,98 @@
+"""From traces to flat Python on gmpy2 integers, which needs no compiler.
+
+Python's integers cannot overflow, so a reduction is only a hint. `% p` is taken as late as it can
+be: on a factor that came from a product, and on whatever leaves the formula.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import gmpy2
+
+from pairing.backends.ir import Block, Branch, Call, Op, Step, Trace, Value, callees_first, flat
+
+_TEMPLATES = {
+    Op.ADD: "({0} + {1})",
+    Op.SUB: "({0} - {1})",
+    Op.NEG: "(-{0})",
+    Op.MUL: "({0} * {1})",
+    Op.SQR: "({0} * {0})",
+    Op.HALF: "(({0} + p if {0} & 1 else {0}) >> 1)",
+    Op.REDUCE: "{0}",
+    Op.INV: "(invert({0}, p) if {0} else {0})",
+}
+_MAX_NESTING = 20  # Python's parser limits the depth of parentheses
+
+
+class Namespace:
+    """The functions emitted for one prime. Each takes and gives a flat sequence of residues."""
+
+    def __init__(self, p: int) -> None:
+        self._globals: dict[str, Any] = {"p": gmpy2.mpz(p), "invert": gmpy2.invert}
+        self._names: dict[Trace, str] = {}
+
+    def function(self, root: Trace) -> Callable[..., tuple[Any, ...]]:
+        for trace in callees_first([root]):
+            if trace not in self._names:
+                name = f"{trace.name}_{len(self._names)}"
+                for step in trace.body:
+                    if isinstance(step, Step) and step.op is Op.CONST:
+                        self._globals[_constant(step)] = gmpy2.mpz(step.constant)
+                source = "\n    ".join(_lines(trace, name, self._names))
+                exec(compile(source, f"<emitted {name}>", "exec"), self._globals)
+                self._names[trace] = name
+        return self._globals[self._names[root]]  # type: ignore[no-any-return]
+
+
+def _constant(step: Step) -> str:
+    return f"c{step.constant:x}"
+
+
+def _lines(trace: Trace, name: str, names: dict[Trace, str]) -> Iterator[str]:
+    uses = Counter(flat(trace.outputs))
+    leaving, factors = set(uses), set[Value]()
+    for instruction in trace.body:
+        uses.update(instruction.reads)
+        if not isinstance(instruction, Step) or instruction.op is Op.INV:
+            leaving.update(instruction.reads)
+        elif instruction.op in (Op.MUL, Op.SQR):
+            factors.update(instruction.reads)
+        if not isinstance(instruction, Step) or instruction.op in (Op.SQR, Op.HALF, Op.INV):
+            uses.update(instruction.reads)  # it may be written twice, so it gets a name
+
+    text: dict[Value, str] = {}
+    large: set[Value] = set()
+
+    def listed(values: Block) -> str:
+        return "".join(text.get(value, f"v{value}") + ", " for value in values)
+
+    def call(c: Call) -> str:
+        return f"{listed(c.writes)}= {names[c.callee]}({listed(c.reads)})"
+
+    yield f"def {name}({listed(flat(trace.parameters))}):"
+    for step in trace.body:
+        if isinstance(step, Call):
+            yield call(step)
+        elif isinstance(step, Branch):
+            yield f"if any(({listed(step.tested)})): {call(step.nonzero)}"
+            yield f"else: {call(step.zero)}"
+        elif step.op is Op.CONST:
+            text[step.result] = _constant(step)
+        else:
+            value = step.result
+            expression = _TEMPLATES[step.op].format(*(text.get(v, f"v{v}") for v in step.operands))
+            is_large = value in trace.wide or not large.isdisjoint(step.operands)
+            if value in leaving or (is_large and value in factors):
+                expression = f"({expression} % p)"
+            elif is_large:
+                large.add(value)
+            if expression.isidentifier() or (
+                uses[value] == 1 and expression.count("(") < _MAX_NESTING
+            ):
+                text[value] = expression
+            else:
+                yield f"v{value} = {expression}"
+    yield f"return ({listed(flat(trace.outputs))})"

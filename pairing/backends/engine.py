@@ -1,0 +1,106 @@
+"""What runs a program: the interface, and the two engines that need no compiler."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
+from threading import Lock
+from typing import Any, ClassVar, TypeAlias
+
+import gmpy2
+
+from pairing.backends.emit_python import Namespace
+from pairing.backends.passes import Pass, flatten
+from pairing.backends.tracer import Tracer
+from pairing.fields.powers import cheapest_digits, product_of_powers
+from pairing.formula.program import Program
+from pairing.formula.structure import assemble, take_apart
+
+Handle: TypeAlias = Any
+"""A value as one engine holds it. It is immutable, and means nothing to another engine."""
+
+
+class BackendUnavailableError(RuntimeError):
+    """The backend that was asked for cannot be had."""
+
+
+class Engine(ABC):
+    """Runs the entries of a program. Nothing is checked: callers pass the right kinds."""
+
+    name: ClassVar[str]
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    @abstractmethod
+    def load(self, kind: str, ints: Sequence[int]) -> Handle:
+        """The value that has these leaves."""
+
+    @abstractmethod
+    def store(self, handle: Handle) -> list[int]:
+        """The leaves of a value, in [0, p)."""
+
+    @abstractmethod
+    def call(self, entry: str, *arguments: Handle) -> Handle: ...
+
+    def is_zero(self, handle: Handle, start: int = 0) -> bool:
+        """Whether all the leaves from `start` on are 0."""
+        return not any(self.store(handle)[start:])
+
+    def combine(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
+        """Σ scalars[j]·bases[j] in a group, for one or more positive scalars."""
+        laws = [partial(self.call, f"{group}.{law}") for law in ("double", "add", "negate")]
+        return product_of_powers(bases, [cheapest_digits(k) for k in scalars], *laws)
+
+
+class ReferenceEngine(Engine):
+    """The readable classes themselves."""
+
+    name = "reference"
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self._shapes = {kind: take_apart(example)[0] for kind, example in program.kinds.items()}
+
+    def load(self, kind: str, ints: Sequence[int]) -> Handle:
+        return assemble(self._shapes[kind], map(self.program.field, ints))
+
+    def store(self, handle: Handle) -> list[int]:
+        return [int(leaf) for leaf in take_apart(handle)[1]]
+
+    def call(self, entry: str, *arguments: Handle) -> Handle:
+        return self.program.entries[entry].function(*arguments)
+
+
+class PythonEngine(Engine):
+    """Emitted Python. Each entry is traced when it is first called."""
+
+    name = "python"
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self._tracer, self._flatten = Tracer(program.field), Pass(flatten)
+        self._namespace = Namespace(program.field.p)
+        self._functions: dict[str, Callable[..., Handle]] = {}
+        self._lock = Lock()
+
+    def load(self, kind: str, ints: Sequence[int]) -> Handle:
+        return tuple(map(gmpy2.mpz, ints))
+
+    def store(self, handle: Handle) -> list[int]:
+        return list(map(int, handle))
+
+    def is_zero(self, handle: Handle, start: int = 0) -> bool:
+        return not any(handle[start:])
+
+    def call(self, entry: str, *arguments: Handle) -> Handle:
+        function = self._functions.get(entry) or self._emit(entry)
+        return function(*sum(arguments, ()))
+
+    def _emit(self, name: str) -> Callable[..., Handle]:
+        entry = self.program.entries[name]
+        with self._lock:
+            trace = self._tracer.trace(entry.function, self.program.examples(entry))
+            self._functions[name] = self._namespace.function(self._flatten(trace))
+        return self._functions[name]

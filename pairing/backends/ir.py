@@ -1,0 +1,152 @@
+"""A traced formula: straight-line steps over Fp, calls to other formulas, and branches.
+
+Each value is a number, assigned once. Values travel between formulas in blocks, which are
+contiguous in the native backend's memory.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, NamedTuple, TypeAlias
+
+from pairing.formula.structure import Shape
+
+Value: TypeAlias = int
+Block: TypeAlias = tuple[Value, ...]
+
+
+class Op(Enum):
+    """An operation in Fp. The last two are corrections, which only the bounds pass inserts."""
+
+    CONST = "const"
+    ADD = "add"
+    SUB = "sub"
+    NEG = "neg"
+    HALF = "half"
+    MUL = "mul"
+    SQR = "sqr"
+    REDUCE = "reduce"
+    INV = "inv"
+    LIFT = "lift"
+    """Add `constant` times p."""
+    FOLD = "fold"
+    """Subtract the multiple of p that leaves about [0, p], given the lower bound `constant`."""
+
+
+class Step(NamedTuple):
+    """result = op(operands). Steps with one `scope` other than 0 form one product in Fp2."""
+
+    op: Op
+    result: Value
+    operands: Block = ()
+    constant: int = 0
+    scope: int = 0
+
+    @property
+    def reads(self) -> Block:
+        return self.operands
+
+    @property
+    def writes(self) -> Block:
+        return (self.result,)
+
+    def renamed(self, new: Callable[[Value], Value]) -> Step:
+        return self._replace(result=new(self.result), operands=tuple(map(new, self.operands)))
+
+
+class Call(NamedTuple):
+    """results = callee(arguments)."""
+
+    callee: Trace
+    arguments: tuple[Block, ...]
+    results: tuple[Block, ...]
+
+    @property
+    def reads(self) -> Block:
+        return flat(self.arguments)
+
+    @property
+    def writes(self) -> Block:
+        return flat(self.results)
+
+    def renamed(self, new: Callable[[Value], Value]) -> Call:
+        return Call(self.callee, renamed(self.arguments, new), renamed(self.results, new))
+
+
+class Branch(NamedTuple):
+    """One of two calls with the same results: `zero` if every tested value is 0 modulo p."""
+
+    tested: Block
+    zero: Call
+    nonzero: Call
+
+    @property
+    def reads(self) -> Block:
+        return self.tested + self.zero.reads + self.nonzero.reads
+
+    @property
+    def writes(self) -> Block:
+        return self.zero.writes
+
+    def renamed(self, new: Callable[[Value], Value]) -> Branch:
+        tested = tuple(map(new, self.tested))
+        return Branch(tested, self.zero.renamed(new), self.nonzero.renamed(new))
+
+
+Instruction: TypeAlias = Step | Call | Branch
+
+
+class Origin(NamedTuple):
+    """The function that was traced, and the shapes of its arguments."""
+
+    function: Callable[..., Any]
+    shapes: tuple[Shape, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One formula, for one shape of arguments. `wide` holds the double-width values."""
+
+    name: str
+    parameters: tuple[Block, ...]
+    body: tuple[Instruction, ...] = field(repr=False)
+    outputs: tuple[Block, ...]
+    wide: frozenset[Value] = field(repr=False)
+    origin: Origin | None = field(default=None, repr=False)
+
+    def unused_value(self) -> Value:
+        """A number above that of every value."""
+        written = (value for instruction in self.body for value in instruction.writes)
+        return 1 + max((*flat(self.parameters), *written), default=0)
+
+
+def flat(blocks: Iterable[Block]) -> Block:
+    return tuple([value for block in blocks for value in block])
+
+
+def renamed(blocks: Iterable[Block], new: Callable[[Value], Value]) -> tuple[Block, ...]:
+    return tuple([tuple(map(new, block)) for block in blocks])
+
+
+def calls_in(instruction: Instruction) -> tuple[Call, ...]:
+    if isinstance(instruction, Branch):
+        return instruction.zero, instruction.nonzero
+    return (instruction,) if isinstance(instruction, Call) else ()
+
+
+def callees_first(roots: Iterable[Trace]) -> list[Trace]:
+    """The traces that these reach, each once and after all that it calls."""
+    order: dict[Trace, None] = {}
+
+    def visit(trace: Trace) -> None:
+        if trace not in order:
+            for instruction in trace.body:
+                for call in calls_in(instruction):
+                    visit(call.callee)
+            order[trace] = None
+
+    for root in roots:
+        visit(root)
+    return list(order)

@@ -1,0 +1,20 @@
+/* What a compiled program offers. It is compiled once for each set of kernels. */
+
+#ifndef PAIRING_CORE_H
+#define PAIRING_CORE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef uint64_t limb;
+
+struct core {
+    /* Run a formula on its arguments, which lie one after another. */
+    void (*call)(int number, limb *out, const limb *in);
+    /* Σ scalars[j]·bases[j], for little-endian scalars of `length` bytes that are not all 0.
+       The result is 0, or -1 if memory ran out. */
+    int (*combine)(int group, limb *out, const limb *bases, const uint8_t *scalars, size_t count,
+                   size_t length);
+};
+
+#endif

@@ -1,0 +1,118 @@
+/* Arithmetic on N limbs in Montgomery form. The generated code defines N and the constants of p.
+
+   Sums wrap in two's complement and nothing here checks a range: the bounds pass has proved them.
+   Nothing is constant-time. */
+
+#include <string.h>
+
+typedef limb fp[N];
+typedef limb wide[2 * N];
+__extension__ typedef unsigned __int128 double_limb;
+
+#define INLINE static inline __attribute__((always_inline))
+#define CALLED static __attribute__((noinline, unused))
+#define FORMULA CALLED void
+#define UNROLLED _Pragma("GCC unroll 16")
+#define P MULTIPLE_OF_P(1)
+
+struct group {
+    size_t size; /* in elements of Fp */
+    void (*add)(limb *, const limb *, const limb *);
+    void (*twice)(limb *, const limb *);
+    void (*negate)(limb *, const limb *);
+};
+
+/* Each set of kernels gives add, sub and twice at both widths, and `add_product`. Above eight
+   limbs a row of a product no longer fits in the registers. */
+#if defined(PAIRING_ADX) && defined(__x86_64__) && N <= 8
+#include "x86_64.h"
+#else
+#include "portable.h"
+#endif
+
+LINK void fp_load(limb *t, const limb *a) { UNROLLED for (int i = 0; i < N; i++) t[i] = a[i]; }
+LINK void wide_load(limb *t, const limb *a) { fp_load(t, a), fp_load(t + N, a + N); }
+#define fp_store fp_load
+#define wide_store wide_load
+LINK void fp_copy(limb *t, const limb *a) { memcpy(t, a, sizeof(fp)); }
+LINK void wide_copy(limb *t, const limb *a) { memcpy(t, a, sizeof(wide)); }
+
+static const wide one = {1};
+
+LINK void fp_neg(limb *t) {
+    UNROLLED for (int i = 0; i < N; i++) t[i] = ~t[i];
+    fp_add(t, one);
+}
+
+LINK void wide_neg(limb *t) {
+    UNROLLED for (int i = 0; i < 2 * N; i++) t[i] = ~t[i];
+    wide_add(t, one);
+}
+
+LINK void fp_lift(limb *t, int k) { fp_add(t, MULTIPLE_OF_P(k)); }
+
+LINK void fp_half(limb *t) {
+    fp_add(t, MULTIPLE_OF_P(t[0] & 1));
+    UNROLLED for (int i = 0; i < N - 1; i++) t[i] = t[i] >> 1 | t[i + 1] << 63;
+    t[N - 1] >>= 1;
+}
+
+/* Bring t into [0, p + p/2^20], given that t >> FOLD_SHIFT is in [low, low + 2^32).
+
+   The window gives the top of t exactly, whatever wrapped above it. The quotient by p is then
+   estimated from below, with an error under 2^-20, and its multiple is read from a table. */
+LINK void fp_fold(limb *t, int64_t low) {
+    enum { at = FOLD_SHIFT / 64, by = FOLD_SHIFT % 64, next = by > 32 ? at + 1 : at };
+    uint32_t window = (uint32_t)(t[at] >> by | (by > 32 ? t[next] << (63 - by) << 1 : 0));
+    int64_t top = (int64_t)(uint32_t)(window - (uint32_t)low) + low;
+    int64_t quotient = (top * FOLD_RECIPROCAL - ((int64_t)1 << 32)) >> 54;
+    fp_sub(t, MULTIPLE_OF_P(quotient));
+}
+
+LINK void wide_fold(limb *t, int64_t low) { fp_fold(t + N, low); }
+
+/* Whether a folded value is 0 modulo p. */
+CALLED int fp_is_zero(const limb *a) {
+    limb from_0 = 0, from_p = 0;
+    UNROLLED for (int i = 0; i < N; i++) from_0 |= a[i], from_p |= a[i] ^ P[i];
+    return !from_0 || !from_p;
+}
+
+/* Bring a folded value into [0, p). */
+CALLED void fp_canonical(limb *a) {
+    int i = N - 1;
+    while (i > 0 && a[i] == P[i]) i--;
+    if (a[i] >= P[i]) {
+        fp t;
+        fp_load(t, a), fp_sub(t, P), fp_store(a, t);
+    }
+}
+
+/* out = a·b, for a and b in [0, R). */
+CALLED void fp_mul(limb *restrict out, const limb *a, const limb *b) {
+    limb t[N + 1];
+    set_product(t, a[0], b);
+    UNROLLED for (int i = 1; i < N; i++) {
+        out[i - 1] = t[0];
+        UNROLLED for (int j = 0; j < N; j++) t[j] = t[j + 1];
+        add_product(t, a[i], b);
+    }
+    UNROLLED for (int j = 0; j <= N; j++) out[N - 1 + j] = t[j];
+}
+
+#define fp_sqr(out, a) fp_mul(out, a, a)
+
+/* out = (a + m·p)/R for the m in [0, R) that makes it exact (Montgomery). Only the low half of a
+   needs the rows, so a may be negative. */
+CALLED void fp_reduce(limb *restrict out, const limb *a) {
+    limb t[N + 1];
+    fp_load(t, a);
+    UNROLLED for (int i = 0; i < N; i++) {
+        add_product(t, t[0] * MINUS_INVERSE_OF_P, P);
+        UNROLLED for (int j = 0; j < N; j++) t[j] = t[j + 1];
+    }
+    fp_add(t, a + N);
+    fp_store(out, t);
+}
+
+#include "inverse.h"

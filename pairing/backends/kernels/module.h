@@ -1,0 +1,28 @@
+/* What Python calls. It is compiled for the baseline CPU, and picks a set of kernels by number. */
+
+#include "core.h"
+
+extern const struct core portable_core, adx_core;
+static const struct core *const cores[] = {&portable_core, &adx_core};
+
+#ifdef __x86_64__
+#include <cpuid.h>
+
+static int has_adx(void) {
+    unsigned a, b, c, d;
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_BMI2 && b & bit_ADX;
+}
+#else
+static int has_adx(void) { return 0; }
+#endif
+
+/* The contents of `bytes` and `bytearray` objects are aligned for limbs. */
+static void call(int kernels, int number, void *out, const char *in) {
+    cores[kernels]->call(number, out, (const void *)in);
+}
+
+static int combine(int kernels, int group, void *out, const char *bases, const char *scalars,
+                   size_t count, size_t length) {
+    return cores[kernels]->combine(group, out, (const void *)bases, (const uint8_t *)scalars, count,
+                                   length);
+}

@@ -1,0 +1,99 @@
+"""The engine that calls a compiled extension. Values are `bytes` of Montgomery limbs."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from pairing.backends.engine import BackendUnavailableError, Engine, Handle
+from pairing.backends.montgomery import Montgomery
+from pairing.formula.program import Program
+
+KERNEL_SETS = ("portable", "adx")
+_COMPILED_FROM = ("formula", "fields", "curves", "miller", "families", "backends")
+
+
+@cache
+def fingerprint() -> str:
+    """A hash of all the source that an extension is made from."""
+    root, digest = Path(__file__).parents[1], sha256()
+    for folder in _COMPILED_FROM:
+        paths = [path for path in (root / folder).rglob("*") if path.suffix in (".py", ".h", ".json")]
+        for path in sorted(paths, key=Path.as_posix):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def installed_module(name: str) -> ModuleType:
+    """The extension that installation built for this curve."""
+    try:
+        if not name.isidentifier():
+            raise ModuleNotFoundError(name)
+        return import_module(f"pairing.backends.built.{name}")
+    except ModuleNotFoundError:
+        raise BackendUnavailableError(
+            f"no native core is built for {name}: installation builds one for the curves that "
+            "`pairing curves` shows as native, if it finds gcc or clang; use backend='python'"
+        ) from None
+    except ImportError as error:
+        raise BackendUnavailableError(f"the native core of {name} does not load: {error}") from error
+
+
+class NativeEngine(Engine):
+    """Emitted C, through CFFI, which releases the GIL around each call."""
+
+    name = "native"
+
+    def __init__(
+        self, program: Program, module: ModuleType | None = None, kernels: str | None = None
+    ) -> None:
+        super().__init__(program)
+        module = module or installed_module(program.name)
+        self._ffi, self._lib = module.ffi, module.lib
+        manifest = json.loads(self._ffi.string(self._lib.manifest))
+        if manifest["fingerprint"] != fingerprint():
+            raise BackendUnavailableError(
+                f"the native core of {program.name} was built from other source; install again"
+            )
+        usable = KERNEL_SETS[: 1 + self._lib.has_adx()]
+        self.kernels = kernels or usable[-1]
+        if self.kernels not in usable:
+            raise BackendUnavailableError(f"this CPU cannot run the {self.kernels} kernels")
+        self._kernels = usable.index(self.kernels)
+        self.form = Montgomery(program.field.p)
+        self._entries: dict[str, int] = manifest["entries"]
+        self._sizes = [n * self.form.size for n in manifest["sizes"]]
+
+    def load(self, kind: str, ints: Sequence[int]) -> Handle:
+        return self.form.encode(ints)
+
+    def store(self, handle: Handle) -> list[int]:
+        return self.form.decode(handle)
+
+    def is_zero(self, handle: Handle, start: int = 0) -> bool:
+        return not handle[start * self.form.size :].lstrip(b"\0")
+
+    def call(self, entry: str, *arguments: Handle) -> Handle:
+        return self.call_formula(self._entries[entry], b"".join(arguments))
+
+    def call_formula(self, number: int, arguments: bytes) -> bytes:
+        """Run any compiled formula, by its place in `Unit.exported`."""
+        out = bytearray(self._sizes[number])
+        self._lib.call(self._kernels, number, self._ffi.from_buffer(out), arguments)
+        return bytes(out)
+
+    def combine(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
+        length = (max(scalars).bit_length() + 7) // 8
+        packed = b"".join([k.to_bytes(length, "little") for k in scalars])
+        out = bytearray(len(bases[0]))
+        number, target = self.program.groups.index(group), self._ffi.from_buffer(out)
+        if self._lib.combine(
+            self._kernels, number, target, b"".join(bases), packed, len(bases), length
+        ):
+            raise MemoryError
+        return bytes(out)

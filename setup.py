@@ -1,0 +1,47 @@
+"""Builds the native cores. Without a working compiler the package installs without them."""
+
+import os
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+NATIVE_CURVES = ["bn254n", "alt_bn128", "bls12_381"]
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+
+class GenerateAndBuild(build_ext):
+    """Traces each curve's formulas into C just before it is compiled."""
+
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or os.cpu_count()
+        self.force = True  # the sources that matter are Python files, which setuptools ignores
+
+    def build_extension(self, ext: Extension) -> None:
+        from pairing.backends import build
+        from pairing.families.catalogue import by_name
+        from pairing.families.setting import Setting
+
+        name = ext.name.rpartition(".")[2]
+        program = Setting(by_name(name)).program
+        sources = build.write_sources(program, ext.name, Path(self.build_temp, name))
+        ext.sources = [str(path) for path in sources]
+        ext.include_dirs = [str(build.KERNELS)]
+        ext.extra_compile_args = list(build.FLAGS)
+        try:
+            super().build_extension(ext)
+        finally:
+            ext.sources = []  # generated code stays out of the sdist
+
+
+setup(
+    ext_modules=[
+        Extension(f"pairing.backends.built.{name}", [], optional=True, py_limited_api=True)
+        for name in NATIVE_CURVES
+    ],
+    cmdclass={"build_ext": GenerateAndBuild},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+)
