@@ -112,7 +112,9 @@ class Layout:
         ]
         for statement, places in zip(body, touched, strict=False):
             places += [self.arguments[block] for block in _arguments(statement)]
-            places += [self.places[value] for value in (*_read_in_place(statement), *statement.writes)]
+            places += [
+                self.places[value] for value in (*_read_in_place(statement), *statement.writes)
+            ]
         last_use = {place.region: n for n, places in enumerate(touched) for place in places}
 
         alive: list[Region] = []

@@ -23,7 +23,9 @@ def fingerprint() -> str:
     """A hash of all the source that an extension is made from."""
     root, digest = Path(__file__).parents[1], sha256()
     for folder in _COMPILED_FROM:
-        paths = [path for path in (root / folder).rglob("*") if path.suffix in (".py", ".h", ".json")]
+        paths = [
+            path for path in (root / folder).rglob("*") if path.suffix in (".py", ".h", ".json")
+        ]
         for path in sorted(paths, key=Path.as_posix):
             digest.update(path.read_bytes())
     return digest.hexdigest()
@@ -41,7 +43,9 @@ def installed_module(name: str) -> ModuleType:
             "`pairing curves` shows as native, if it finds gcc or clang; use backend='python'"
         ) from None
     except ImportError as error:
-        raise BackendUnavailableError(f"the native core of {name} does not load: {error}") from error
+        raise BackendUnavailableError(
+            f"the native core of {name} does not load: {error}"
+        ) from error
 
 
 class NativeEngine(Engine):

@@ -42,7 +42,9 @@ class Range:
     @classmethod
     def _tightened(cls, polynomial: Polynomial, low: int, high: int) -> Range:
         terms = {monomial: c for monomial, c in polynomial.items() if c}
-        extremes = [c * prod(x.limit for x in monomial) for monomial, c in terms.items() if monomial]
+        extremes = [
+            c * prod(x.limit for x in monomial) for monomial, c in terms.items() if monomial
+        ]
         least = terms.get((), 0) + sum(n for n in extremes if n < 0)
         greatest = terms.get((), 0) + sum(n for n in extremes if n > 0)
         return cls(terms, max(low, least), min(high, greatest))

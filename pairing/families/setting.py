@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
+from math import gcd
 from operator import add, mul, neg
 
 from pairing.curves import Affine, EllipticCurve, Jacobian, Point, SexticTwist
@@ -37,6 +38,8 @@ class Setting:
         self.twist = SexticTwist(self.tower, parameters.b, parameters.twist)
         self.identity = (self.curve, self.tower)
         """What two settings must share for their elements to mix."""
+        self.checking_convention = "fast" if gcd(family.fast_power(u), self.r) == 1 else "exact"
+        """The cheapest convention under which only 1 maps to 1."""
 
     @cached_property
     def program(self) -> Program:

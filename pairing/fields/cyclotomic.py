@@ -99,7 +99,9 @@ class Cyclotomic(Composite):
                 needed.append(square)
         factors = [self] * abs(digits[0]) + [self._with(g) for g in decompress(needed)]
         signs = [digit for digit in digits if digit]
-        return reduce(mul, [g if s > 0 else g.inverse() for g, s in zip(factors, signs, strict=True)])
+        return reduce(
+            mul, [g if s > 0 else g.inverse() for g, s in zip(factors, signs, strict=True)]
+        )
 
 
 def is_cyclotomic(tower: SexticTower, f: Element) -> bool:

@@ -1,0 +1,53 @@
+"""`pairing curves` and `pairing pair`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+import pairing
+from pairing.backends import BACKENDS
+from pairing.cli.arguments import number
+
+if TYPE_CHECKING:
+    from pairing.cli.arguments import Commands
+
+
+def register(commands: Commands) -> None:
+    curves = commands.add_parser("curves", help="list the catalogue, or describe one curve")
+    curves.add_argument("curve", nargs="?", metavar="CURVE")
+    curves.set_defaults(run=_curves)
+
+    pair = commands.add_parser("pair", help="compute e([a]G1, [b]G2) and count its operations")
+    pair.add_argument("curve", metavar="CURVE")
+    pair.add_argument("-a", "--a", type=number, default=1, help="the scalar in G1, such as 2^64-1")
+    pair.add_argument("-b", "--b", type=number, default=1, help="the scalar in G2")
+    pair.add_argument("--convention", default="exact", help="exact (the default) or fast")
+    pair.add_argument("--backend", choices=BACKENDS, default="auto")
+    pair.add_argument("--count", action="store_true", help="also print the operation counts")
+    pair.set_defaults(run=_pair)
+
+
+def _curves(arguments: Namespace) -> None:
+    if arguments.curve is not None:
+        print(pairing.curve(arguments.curve))
+        return
+    row = "{:<14}{:<8}{:>2}{:>8}{:>8}  {:<9}{}".format
+    print(row("curve", "family", "k", "p bits", "r bits", "backend", "security"))
+    for c in map(pairing.curve, pairing.curve_names()):
+        sizes = c.embedding_degree, c.p.bit_length(), c.r.bit_length()
+        print(row(c.name, c.family, *sizes, c.backend, c.security))
+
+
+def _pair(arguments: Namespace) -> None:
+    c = pairing.curve(arguments.curve, arguments.backend)
+    P, Q = arguments.a * c.G1.generator, arguments.b * c.G2.generator
+    with pairing.count() if arguments.count else nullcontext() as ops:
+        e = c.pair(P, Q, arguments.convention)
+    print(f"e(P, Q) on {c.name}, {arguments.convention}, as coefficients over Fp in tower order:")
+    digits = (c.p.bit_length() + 3) // 4
+    for n in e.to_ints():
+        print(f"  0x{n:0{digits}x}")
+    if ops is not None:
+        print(f"\n{ops}")

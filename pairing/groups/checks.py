@@ -1,0 +1,37 @@
+"""Refusing bad arguments, with a message that names the cause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Set
+from operator import index
+from typing import Any
+
+
+class InvalidElementError(ValueError):
+    """Numbers that are no element of the group. `check` names the test that they failed:
+    "length", "range", "curve" or "subgroup".
+    """
+
+    def __init__(self, check: str, message: str) -> None:
+        super().__init__(check, message)
+        self.check = check
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+def integer(name: str, value: Any) -> int:
+    """An argument as a plain integer."""
+    try:
+        return int(index(value))
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+
+
+def integers(name: str, values: Any) -> tuple[int, ...]:
+    """An argument as plain integers, in order."""
+    if isinstance(values, str | bytes | bytearray | Set | Mapping) or not isinstance(
+        values, Iterable
+    ):
+        raise TypeError(f"{name} must be a sequence of integers, not {type(values).__name__}")
+    return tuple([integer(f"each entry of {name}", value) for value in values])

@@ -1,0 +1,124 @@
+"""The operators on points, on elements of GT and on Miller values."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NoReturn, Self, SupportsIndex
+
+from pairing.curves import Affine, Infinity
+from pairing.fields import Element
+from pairing.groups.checks import integer
+from pairing.groups.values import Value
+
+if TYPE_CHECKING:
+    from pairing.groups.group import Group, PointGroup, TargetGroup
+
+
+class GroupElement(Value):
+    """An element of G1, G2 or GT. Its order divides r."""
+
+    __slots__ = ()
+    __array_ufunc__ = None  # so that a numpy integer on the left defers to __rmul__
+    _space: Group[Self]
+
+    @property
+    def group(self) -> Group[Self]:
+        return self._space
+
+
+class GroupPoint(GroupElement):
+    """A point of G1 or G2: `P + Q`, `P - Q`, `-P`, `k * P`, `sum(points)`."""
+
+    __slots__ = ()
+    _space: PointGroup  # type: ignore[assignment]
+
+    @property
+    def is_identity(self) -> bool:
+        return self._space._is_infinity(self._handle)
+
+    def to_affine(self) -> Affine | Infinity:
+        """The same point in the readable classes, with coordinates `x` and `y` if it is finite."""
+        return self._space._affine(self._key())
+
+    def __add__(self, other: GroupPoint) -> GroupPoint:
+        G = self._space
+        return G._call(f"{G.name}.add", self, G._require(other, "each term of the sum"))
+
+    def __radd__(self, other: int) -> GroupPoint:
+        return self if type(other) is int and other == 0 else NotImplemented  # for sum()
+
+    def __sub__(self, other: GroupPoint) -> GroupPoint:
+        return self + -self._space._require(other, "each term of the difference")
+
+    def __neg__(self) -> GroupPoint:
+        return self._space._call(f"{self._space.name}.negate", self)
+
+    def __mul__(self, scalar: SupportsIndex) -> GroupPoint:
+        if isinstance(scalar, Value):
+            raise TypeError("a point is multiplied by an integer: add with +, or pair with c.pair")
+        return self._space._multiple(self, integer("a scalar", scalar))
+
+    __rmul__ = __mul__
+
+    def __pow__(self, exponent: object) -> NoReturn:
+        raise TypeError("G1 and G2 are written additively: use k * P")
+
+    def __truediv__(self, other: object) -> NoReturn:
+        raise TypeError("a point cannot be divided: use P - Q, or pow(k, -1, c.r) * P")
+
+
+class TargetElement(GroupElement):
+    """An element of GT: `e * f`, `e / f`, `e ** k`."""
+
+    __slots__ = ()
+    _space: TargetGroup  # type: ignore[assignment]
+
+    @property
+    def is_identity(self) -> bool:
+        return self == self._space.identity
+
+    def to_field(self) -> Element:
+        """The same value in the readable classes, as an element of the top field."""
+        return self._space._setting.tower.Fq6(self._key())
+
+    def inverse(self) -> TargetElement:
+        return self._space._call("GT.negate", self)
+
+    def __mul__(self, other: TargetElement) -> TargetElement:
+        if isinstance(other, SupportsIndex):
+            raise TypeError("GT is written multiplicatively: use e ** k, and c.GT.identity for 1")
+        return self._space._call("GT.add", self, self._space._require(other, "each factor"))
+
+    def __rmul__(self, other: int) -> TargetElement:
+        return self if type(other) is int and other == 1 else self * other  # type: ignore[operator]
+
+    def __truediv__(self, other: TargetElement) -> TargetElement:
+        return self * self._space._require(other, "the divisor").inverse()
+
+    def __pow__(self, exponent: SupportsIndex) -> TargetElement:
+        return self._space._multiple(self, integer("an exponent", exponent))
+
+    def _not_additive(self, other: object = None) -> NoReturn:
+        raise TypeError("GT is written multiplicatively: use e * f, e / f and e ** -1")
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __neg__ = _not_additive
+
+
+class MillerValue(Value):
+    """What a Miller loop gives: `c.final_exponentiation` turns it, or a product `f * g`, into GT.
+
+    It is fixed only up to factors that the final exponentiation removes.
+    """
+
+    __slots__ = ()
+
+    def to_field(self) -> Element:
+        """The same value in the readable classes, as an element of the top field."""
+        return self._space._setting.tower.Fq6(self._key())
+
+    def __mul__(self, other: MillerValue) -> MillerValue:
+        F = self._space
+        product: MillerValue = F._call("F.multiply", self, F._require(other, "each factor"))
+        return product
+
+    def __rmul__(self, other: int) -> MillerValue:
+        return self if type(other) is int and other == 1 else NotImplemented  # for math.prod()

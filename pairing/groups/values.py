@@ -1,0 +1,128 @@
+"""Values that an engine holds, and running an entry of the curve's program on them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+from pairing.backends import engine_for
+from pairing.backends.engine import Engine, Handle
+from pairing.fields.element import abbreviate
+from pairing.formula.counting import is_counting
+
+if TYPE_CHECKING:
+    from pairing.groups.pairings import Curve
+
+
+class Value:
+    """An immutable value of one curve. Equal values are equal whatever their backends."""
+
+    __slots__ = ("_handle", "_ints", "_space")
+
+    def __init__(self, space: Space[Any], handle: Handle) -> None:
+        self._space, self._handle = space, handle
+        self._ints: tuple[int, ...] | None = None
+
+    @property
+    def curve(self) -> Curve:
+        return self._space.curve
+
+    def to_ints(self) -> list[int]:
+        """The coefficients over Fp in tower order; of a point, x then y, or none for infinity."""
+        return list(self._key())
+
+    def _key(self) -> tuple[int, ...]:
+        if self._ints is None:
+            self._ints = tuple(self._space._ints_of(self._handle))
+        return self._ints
+
+    def _on(self, engine: Engine) -> Handle:
+        own = self._space._engine
+        if engine is own:
+            return self._handle
+        return engine.load(self._space.name, own.store(self._handle))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Value):
+            return NotImplemented
+        return self._space == other._space and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash((self._space.name, self._key()))
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._space.from_ints, (self.to_ints(),)
+
+    def __repr__(self) -> str:
+        shown = [abbreviate(n) for n in self._key()]
+        if len(", ".join(shown)) > 60:
+            shown[2:] = ["…"]
+        return f"<{self._space._noun} of {self.curve.name}: {', '.join(shown) or 'infinity'}>"
+
+
+V = TypeVar("V", bound=Value)
+
+
+class Space(Generic[V]):
+    """All the values of one kind, on one curve and backend."""
+
+    def __init__(self, curve: Curve, name: str, noun: str, value_class: type[V]) -> None:
+        self.curve, self.name = curve, name
+        self._noun, self._value_class = noun, value_class
+        self._setting, self._engine = curve._setting, curve._engine
+        self._reference = engine_for(self._setting.program, "reference")
+
+    def from_ints(self, ints: Sequence[int]) -> V:
+        raise NotImplementedError
+
+    def _load(self, leaves: Sequence[int]) -> V:
+        return self._value_class(self, self._engine.load(self.name, leaves))
+
+    def _ints_of(self, handle: Handle) -> list[int]:
+        return self._engine.store(handle)
+
+    def _worker(self) -> Engine:
+        """Only the reference classes report to the counter, so they stand in while it runs."""
+        return self._reference if is_counting() else self._engine
+
+    def _received(self, worker: Engine, handle: Handle) -> V:
+        if worker is self._engine:
+            return self._value_class(self, handle)
+        return self._load(worker.store(handle))
+
+    def _call(self, entry: str, *arguments: Value) -> V:
+        """The result, which lies in this space, of an entry of the program."""
+        worker = self._worker()
+        return self._received(worker, worker.call(entry, *[x._on(worker) for x in arguments]))
+
+    def _require(self, value: object, role: str) -> V:
+        """The value, if it belongs here."""
+        if isinstance(value, self._value_class) and value._space == self:
+            return value
+        expected = f"{role} must be a {self._noun} of {self.curve.name}"
+        if not isinstance(value, Value):
+            raise TypeError(f"{expected}, not {type(value).__name__}")
+        remedy = "" if value.curve._mixes_with(self.curve) else "; use one curve throughout"
+        raise TypeError(f"{expected}, not a {value._space._noun} of {value.curve.name}{remedy}")
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Space):
+            return NotImplemented
+        return self is other or (self.name == other.name and self.curve._mixes_with(other.curve))
+
+    def __hash__(self) -> int:
+        return hash((self.name, self._setting.identity))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from pairing.groups.stored import restore_space
+
+        return restore_space, (self.curve, self.name)
+
+    def __repr__(self) -> str:
+        return f"<{self.name} of {self.curve.name}>"
