@@ -49,28 +49,28 @@ def prove(trace: Trace, form: Montgomery) -> Proof:
 def range_of(step: Step, operands: list[Range], wide: bool, form: Montgomery) -> Range:
     """What the kernel of this step can give for such operands."""
     p, R, name = form.p, form.R, step.result
-    match step.op, *operands:
-        case (Op.CONST,):
+    match step.op, operands:
+        case Op.CONST, []:
             return Range.exactly(step.constant * R % p)
-        case Op.ADD, a, b:
+        case Op.ADD, [a, b]:
             return a + b
-        case Op.SUB, a, b:
+        case Op.SUB, [a, b]:
             return a - b
-        case Op.NEG, a:
+        case Op.NEG, [a]:
             return -a
-        case Op.MUL, a, b:
+        case Op.MUL, [a, b]:
             return a * b
-        case Op.SQR, a:
+        case Op.SQR, [a]:
             return a * a
-        case Op.LIFT, a:
+        case Op.LIFT, [a]:
             return a + Range.exactly(step.constant * p)
-        case Op.HALF, a:
+        case Op.HALF, [a]:
             return Range.between(0, (a.high + p) // 2, name)
-        case Op.REDUCE, a:  # (a + m·p)/R for some m in [0, R), with no final subtraction
+        case Op.REDUCE, [a]:  # (a + m·p)/R for some m in [0, R), with no final subtraction
             return Range.between(a.low // R, (a.high + (R - 1) * p) // R, name)
-        case Op.INV, _:
+        case Op.INV, [_]:
             return Range.between(0, p - 1, name)
-        case Op.FOLD, _:  # of a wide value, only the high half is folded
+        case Op.FOLD, [_]:  # of a wide value, only the high half is folded
             return Range.between(0, (form.weak + 1) * R - 1 if wide else form.weak, name)
     raise AssertionError(f"malformed step {step}")
 

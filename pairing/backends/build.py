@@ -1,13 +1,23 @@
-"""Writing out the C sources of a program's extension module."""
+"""From a program to an extension module: its C sources, and compiling them."""
 
 from __future__ import annotations
 
 import json
+import os
+import shlex
+import subprocess
+import sys
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 
 from cffi import FFI
+from cffi.recompiler import make_c_source
 
 from pairing.backends.emit_c import Unit, emit
+from pairing.backends.engine import BackendUnavailableError
 from pairing.backends.ir import flat
 from pairing.backends.native import KERNEL_SETS, fingerprint
 from pairing.formula.program import Program
@@ -50,6 +60,39 @@ def write_sources(program: Program, module: str, folder: Path) -> list[Path]:
     literal = json.dumps(json.dumps(manifest))
     ffi = FFI()
     ffi.cdef(_DECLARATIONS)
-    ffi.set_source(module, f'#include "module.h"\nstatic const char *const manifest = {literal};')
-    ffi.emit_c_code(str(folder / "module.c"))
+    source = f'#include "module.h"\nstatic const char *const manifest = {literal};'
+    make_c_source(ffi, module, source, str(folder / "module.c"))
     return [folder / f"{name}.c" for name in ("module", *KERNEL_SETS)]
+
+
+def compile_module(program: Program, folder: Path) -> ModuleType:
+    """Build a program's extension in an empty folder, with the compiler that `CC` names."""
+    sources = write_sources(program, "core", folder)
+    includes = f"-I{KERNELS}", f"-I{sysconfig.get_path('include')}"
+
+    def to_object(source: Path) -> Path:
+        _run_compiler("-c", "-fPIC", *FLAGS, *includes, source, "-o", source.with_suffix(".o"))
+        return source.with_suffix(".o")
+
+    with ThreadPoolExecutor() as pool:
+        objects = list(pool.map(to_object, sources))
+    unresolved = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
+    _run_compiler("-shared", *unresolved, *objects, "-o", folder / "core.so")
+    return load_module(folder / "core.so")
+
+
+def load_module(path: Path) -> ModuleType:
+    spec = spec_from_file_location("core", path)
+    assert spec is not None
+    return module_from_spec(spec)
+
+
+def _run_compiler(*arguments: str | Path) -> None:
+    compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
+    try:
+        subprocess.run([*compiler, *arguments], capture_output=True, text=True, check=True)
+    except OSError as error:
+        raise BackendUnavailableError(f"the compiler {compiler[0]} does not run: {error}") from None
+    except subprocess.CalledProcessError as error:
+        message = f"the compiler {compiler[0]} failed: {error.stderr[:2000] or 'no message'}"
+        raise BackendUnavailableError(message) from None

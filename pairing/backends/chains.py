@@ -62,13 +62,13 @@ def fuse(trace: Trace) -> list[Statement]:
         ]
 
     def links_of(step: Step) -> list[Link]:
-        match step.op, *step.operands:
-            case Op.ADD, a, b if a == b:
+        match step.op, step.operands:
+            case Op.ADD, [a, b] if a == b:
                 return [*start(a), Link("twice")]
-            case Op.ADD, a, b:
+            case Op.ADD, [a, b]:
                 first, second = (b, a) if is_plain_sum(a) and not is_plain_sum(b) else (a, b)
                 return start(first) + terms(second, negated=False)
-            case Op.SUB, a, b:
+            case Op.SUB, [a, b]:
                 if a == b:
                     store(a)
                 return start(a) + terms(b, negated=True)

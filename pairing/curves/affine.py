@@ -22,7 +22,7 @@ class EllipticCurve:
     >>> E = EllipticCurve(PrimeField(103), b=5)
     >>> P = E.point(2, 42)
     >>> 2 * P, 97 * P
-    ((94, 10), infinity)
+    ((78, 6), infinity)
     """
 
     @uncounted()

@@ -36,6 +36,9 @@ class Projective(Point):
     def normalized(self, inverse_of_Z: Element) -> Affine: ...
 
     @abstractmethod
+    def double(self) -> Projective: ...
+
+    @abstractmethod
     def add_distinct(self, other: Self) -> Self:
         """P + Q for finite P ≠ ±Q. Otherwise Z = 0; and for finite P = Q, Y = 0 too."""
 
@@ -49,14 +52,19 @@ class Projective(Point):
         return type(self)(self.curve, self.X, -self.Y, self.Z)
 
     @formula
-    def _add(self, other: Self) -> Self:
-        P, Q, R = self, other, self.add_distinct(other)
+    def _add(self, other: Self) -> Projective:
+        P: Projective = self
+        Q: Projective = other
+        R: Projective = self.add_distinct(other)
 
-        def same_x() -> Self:
+        def same_x() -> Projective:
             return if_zero(R.Y, P.double, P._identity)
 
-        def exceptional() -> Self:
-            return if_zero(P.Z, lambda: Q, lambda: if_zero(Q.Z, lambda: P, same_x))
+        def finite_P() -> Projective:
+            return if_zero(Q.Z, lambda: P, same_x)
+
+        def exceptional() -> Projective:
+            return if_zero(P.Z, lambda: Q, finite_P)
 
         return if_zero(R.Z, exceptional, lambda: R)
 

@@ -36,7 +36,8 @@ class SexticTwist(EllipticCurve):
         if not isinstance(Q, Affine):
             return self.untwisted.infinity
         w2, w3 = self._untwisting_factors
-        return Affine(self.untwisted, w2 * Q.x, w3 * Q.y)
+        Fq6 = self.tower.Fq6
+        return Affine(self.untwisted, Fq6(w2 * Q.x), Fq6(w3 * Q.y))
 
     def frobenius(self, Q: Affine, n: int = 1) -> Affine:
         """ψ^n(Q): untwist, raise the coordinates to the power p^n, and twist back.

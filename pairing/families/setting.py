@@ -13,7 +13,7 @@ from pairing.families.parameters import Parameters, twist_field
 from pairing.fields import Cyclotomic, Element, SexticTower
 from pairing.fields.compressed import invert_all
 from pairing.fields.element import abbreviate
-from pairing.formula import if_zero, uncounted
+from pairing.formula import if_zero, phase, uncounted
 from pairing.formula.program import Entry, Program
 from pairing.miller import textbook
 from pairing.miller.final import easy_part
@@ -75,7 +75,8 @@ class Setting:
         """
         affine = _make_affine(points)
         pairs = zip(affine[0::2], affine[1::2], strict=True)
-        walks = [Walk(self.twist, P, Q, HOMOGENEOUS) for P, Q in pairs]
+        with phase("Miller loop"):
+            walks = [Walk(self.twist, P, Q, HOMOGENEOUS) for P, Q in pairs]
         return self.family.miller_loop(self.seed, walks)
 
     def _final(self, hard_part: Callable[[Cyclotomic, int], Cyclotomic], f: Element) -> Cyclotomic:

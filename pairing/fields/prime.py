@@ -141,7 +141,7 @@ class Wide(_Integer):
         note("Fp", "reduce")
         return Fp(self.field, self.value % self.field.modulus)
 
-    def _refuse(self, *_: object) -> NoReturn:
+    def _refuse(self, other: object = None) -> NoReturn:
         raise TypeError("a wide value can only be added or reduced: call .reduce() on it first")
 
     mul_wide = square_wide = half = inverse = _refuse

@@ -29,7 +29,7 @@ class GroupPoint(GroupElement):
     """A point of G1 or G2: `P + Q`, `P - Q`, `-P`, `k * P`, `sum(points)`."""
 
     __slots__ = ()
-    _space: PointGroup  # type: ignore[assignment]
+    _space: PointGroup
 
     @property
     def is_identity(self) -> bool:
@@ -70,7 +70,7 @@ class TargetElement(GroupElement):
     """An element of GT: `e * f`, `e / f`, `e ** k`."""
 
     __slots__ = ()
-    _space: TargetGroup  # type: ignore[assignment]
+    _space: TargetGroup
 
     @property
     def is_identity(self) -> bool:

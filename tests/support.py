@@ -1,0 +1,48 @@
+"""What several test files share: the vectors, and curves on each backend."""
+
+import json
+import os
+import shutil
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import pairing
+
+TESTS = Path(__file__).parent
+REAL_CURVES = sorted(path.stem for path in (TESTS / "vectors").glob("*.json"))
+NATIVE_CURVES = ["bn254n", "alt_bn128", "bls12_381"]
+
+needs_compiler = pytest.mark.skipif(
+    not os.environ.get("CI") and not shutil.which("cc"), reason="no C compiler"
+)
+
+
+def on_backends(names, backends=("reference", "python", "native")):
+    """Run a test, which takes `name` and `backend`, on each backend that has each curve."""
+    cases = [(n, b) for n in names for b in backends if b != "native" or n in NATIVE_CURVES]
+    return pytest.mark.parametrize(("name", "backend"), cases)
+
+
+def load(name, backend="auto"):
+    try:
+        return pairing.curve(name, backend)
+    except pairing.BackendUnavailableError as error:
+        pytest.skip(str(error))
+
+
+def ints(texts):
+    return [int(text, 16) for text in texts]
+
+
+@cache
+def vectors(name):
+    return json.loads((TESTS / "vectors" / f"{name}.json").read_text())
+
+
+def published(path):
+    """A file of other projects' vectors, from the folder that PAIRING_PUBLISHED names."""
+    if not (folder := os.environ.get("PAIRING_PUBLISHED")):
+        pytest.skip("PAIRING_PUBLISHED is not set")
+    return json.loads((Path(folder) / path).read_text())

@@ -1,0 +1,146 @@
+"""Each formula on every backend and both sets of kernels: a right pairing can hide a wrong part."""
+
+import threading
+from itertools import islice
+from operator import mul
+from random import Random
+
+import gmpy2
+import pytest
+from extremes import extreme_inputs
+from support import NATIVE_CURVES, load, needs_compiler
+
+import pairing
+from pairing.backends import native
+from pairing.backends.bounds import prove
+from pairing.backends.build import compile_module
+from pairing.backends.emit_c import Unit
+from pairing.backends.emit_python import Namespace
+from pairing.backends.ir import Step, flat
+from pairing.backends.native import KERNEL_SETS, NativeEngine
+from pairing.backends.passes import Pass, flatten
+from pairing.backends.tracer import Tracer
+from pairing.fields import CubicField, PrimeField, QuadraticField
+from pairing.fields.roots import is_power
+from pairing.formula import if_zero
+from pairing.formula.program import Entry, Program
+from pairing.formula.structure import assemble, take_apart
+
+
+def engines(program, module=None):
+    best = NativeEngine(program, module)
+    usable = KERNEL_SETS[: KERNEL_SETS.index(best.kernels) + 1]
+    return [NativeEngine(program, module, kernels) for kernels in usable]
+
+
+def compare_formulas(program, natives):
+    unit, field, rng = Unit.of(program), program.field, Random(1)
+    form, tracer, flattened, python = unit.form, Tracer(field), Pass(flatten), Namespace(field.p)
+    for number, compiled in enumerate(unit.exported):
+        function, shapes = compiled.origin
+        size = len(flat(compiled.parameters))
+
+        def arguments(ints, shapes=shapes):
+            leaves = map(field, ints)
+            return [assemble(shape, leaves) for shape in shapes]
+
+        trace = flattened(tracer.trace(function, arguments([1] * size)))
+        cases = [[rng.randrange(form.weak + 1) for _ in range(size)] for _ in range(2)]
+        is_short = sum(not isinstance(step, Step) for step in trace.body) < 8
+        if is_short:
+            cases += [[n] * size for n in (0, form.p, form.weak)]
+            cases += [[rng.choice((0, 1, form.p)) for _ in range(size)] for _ in range(10)]
+            cases += extreme_inputs(prove(trace, form), form)
+        for case in cases:
+            raw = b"".join(n.to_bytes(form.size, "little") for n in case)
+            ints = form.decode(raw)
+            expected = list(python.function(trace)(*map(gmpy2.mpz, ints)))
+            for engine in natives:
+                assert engine.call_formula(number, raw) == form.encode(map(int, expected)), (
+                    trace.name
+                )
+            try:
+                result = function(*arguments(ints))
+            except ZeroDivisionError:  # compiled code lets 1/0 be 0
+                continue
+            assert [int(leaf) for leaf in take_apart(result)[1]] == expected, trace.name
+    return len(unit.exported)
+
+
+@pytest.mark.parametrize("name", NATIVE_CURVES)
+def test_every_formula_of_an_installed_curve(name):
+    program = load(name, "native")._setting.program
+    assert compare_formulas(program, engines(program)) > 25
+
+
+@pytest.mark.parametrize("name", NATIVE_CURVES)
+def test_multiples_with_both_sets_of_kernels(name):
+    c, rng = load(name, "native"), Random(2)
+    slow = pairing.curve(name, "python")
+    for group in ("G1", "G2", "GT"):
+        bases = [getattr(slow, group).random(rng) for _ in range(3)]
+        for scalars in ([1], [2**64 - 1], [255, 1, c.r - 1], [rng.getrandbits(300), 16]):
+            handles = [x._handle for x in bases[: len(scalars)]]
+            expected = slow._engine.combine(group, handles, scalars)
+            for engine in engines(c._setting.program):
+                loaded = [engine.load(group, slow._engine.store(h)) for h in handles]
+                result = engine.store(engine.combine(group, loaded, scalars))
+                space = getattr(slow, group)
+                assert space._load(result) == space._load(expected)
+
+
+def mixed_bag(a, b):
+    c = (-(a @ b) - 5 * b.square_wide()).reduce() / 2 - 9 * a
+    return if_zero(a - b, lambda: a, lambda: c.inverse() * (a - b))
+
+
+@needs_compiler
+@pytest.mark.parametrize("bits", [7, 62, 64, 128, 190, 255, 256, 318, 446, 510, 640])
+def test_primes_of_every_size(bits, tmp_path):
+    """Just below a power of 2, a prime leaves the least room in its limbs."""
+    candidates = range(2**bits - 1, 0, -2)
+    Fp = PrimeField(next(p for p in candidates if p % 3 == 1 and gmpy2.is_prime(p)))
+    Fp2 = QuadraticField(Fp, next(-n for n in range(1, 99) if not is_power(Fp(-n), 2)))
+    xi = next(x for n in range(9, 99) if not is_power(x := Fp2([n, 1]), 3))
+    kinds = {"Fp": Fp.one, "Fp2": Fp2.one, "Fp6": CubicField(Fp2, xi).one}
+    entries = {kind: Entry(mixed_bag, (kind, kind), kind) for kind in islice(kinds, 2)}
+    program = Program("test", Fp, kinds, entries | {"mul": Entry(mul, ("Fp6", "Fp6"), "Fp6")})
+    assert compare_formulas(program, engines(program, compile_module(program, tmp_path))) >= 3
+
+
+def test_an_extension_from_other_source_is_refused(monkeypatch):
+    program = load("bn254n", "native")._setting.program
+    monkeypatch.setattr(native, "fingerprint", lambda: "edited")
+    with pytest.raises(pairing.BackendUnavailableError, match="install again"):
+        NativeEngine(program)
+
+
+def test_a_broken_compiler_is_reported(monkeypatch, tmp_path):
+    monkeypatch.setenv("CC", "false")
+    Fp = PrimeField(103)
+    program = Program("test", Fp, {"Fp": Fp.one}, {"mul": Entry(mul, ("Fp", "Fp"), "Fp")})
+    with pytest.raises(pairing.BackendUnavailableError, match="compiler false failed"):
+        compile_module(program, tmp_path)
+
+
+def test_native_calls_release_the_gil():
+    """The output buffer is empty when the call starts, and full only when it ends."""
+    c = load("bls12_381", "native")
+    engine, base = c._engine, c.GT.generator._handle
+    scalar, out, seen = b"\x55" * 30_000, bytearray(len(base)), []
+    started = threading.Event()
+
+    def work():
+        started.set()
+        group, buffer = engine.program.groups.index("GT"), engine._ffi.from_buffer(out)
+        engine._lib.combine(0, group, buffer, base, scalar, 1, len(scalar))
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    started.wait()
+    while thread.is_alive() and len(seen) < 20:
+        thread.join(0.001)
+        seen.append(any(out))
+    thread.join()
+    assert seen.count(False) >= 10
+    assert any(out)

@@ -1,0 +1,67 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from support import vectors
+
+import pairing
+from pairing.cli import main
+from pairing.cli.arguments import number
+
+
+def test_curves(capsys):
+    assert main(["curves"]) == 0
+    names = [line.split()[0] for line in capsys.readouterr().out.splitlines()[1:]]
+    assert names == pairing.curve_names()
+
+
+def test_pair_prints_the_known_value_and_its_counts(capsys):
+    case = vectors("bn254n")["cases"][1]
+    assert main(["pair", "BN254N", "-a", case["a"], "-b", case["b"], "--count"]) == 0
+    out = capsys.readouterr().out
+    printed = [int(line, 16) for line in out.splitlines()[1:13]]
+    assert printed == [int(n, 16) for n in case["pairing"]]
+    assert "Miller loop" in out
+
+
+def test_negative_scalars(capsys):
+    assert main(["pair", "toy_bn", "-a", "-0x2", "-b", "-(2^2 - 1)"]) == 0
+    printed = [int(line, 16) for line in capsys.readouterr().out.splitlines()[1:]]
+    assert printed == (pairing.curve("toy_bn").GT.generator ** 6).to_ints()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("007", 7), ("1_000", 1000), ("−2**4", -16), ("2^3^2", 512), ("3·(1+ 0xF) - 0b1", 47)],
+)
+def test_numbers(text, value):
+    assert number(text) == value
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["frobnicate"],
+        ["pair"],
+        ["pair", "bn254"],
+        ["pair", "toy_bn", "--backend", "native"],
+        ["pair", "toy_bn", "--convention", "slow"],
+        *(
+            ["pair", "toy_bn", "-a", text]
+            for text in ("", "1.5", "2^-1", "2^2^2^2^99", "(" * 999, "1 2", "__import__('os')")
+        ),
+    ],
+    ids=lambda arguments: " ".join(arguments)[:40],
+)
+def test_a_mistake_is_one_line_and_status_2(arguments, capsys):
+    assert main(arguments) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+
+
+def test_as_a_module_on_an_ascii_terminal():
+    command = [sys.executable, "-m", "pairing", "curves", "toy_bn"]
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    assert b"D-type" in subprocess.check_output(command, env=environment)

@@ -1,0 +1,151 @@
+import asyncio
+import re
+from random import Random
+from threading import Thread
+
+import pytest
+from support import load
+
+import pairing
+from pairing import Tally
+from pairing.curves import Homogeneous, Jacobian
+from pairing.families.catalogue import by_name
+from pairing.families.setting import setting_of
+from pairing.fields.compressed import Compressed, square_in_Fq2
+from pairing.miller import steps
+from pairing.miller.final import easy_part
+
+c = pairing.curve("bn254n")
+Fp, Fp2, Fp6, Fp12 = map(c.field, ("Fp", "Fp2", "Fp6", "Fp12"))
+rng = Random(1)
+a, x, y, f = (F.random(rng) for F in (Fp, Fp2, Fp6, Fp12))
+
+
+def counted(function, *arguments):
+    with pairing.count() as ops:
+        function(*arguments)
+    return ops
+
+
+def test_every_level_is_counted_at_once():
+    ops = counted(lambda: f * f)
+    assert ops.over("Fp12") == Tally(mul=1, reduce=1)
+    assert (ops.over("Fp6").mul, ops.over("Fp2").mul, ops.over("Fp").mul) == (3, 18, 54)
+    assert (ops.over("Fp2").reduce, ops.over("Fp").reduce) == (6, 12)
+
+
+def test_a_users_own_function():
+    ops = counted(lambda u, v: (u @ v + v @ v).reduce() / u - u**2, a, a)
+    assert ops.over("Fp") == Tally(mul=3, sqr=1, reduce=3, add=1, wide_add=1, inv=1)
+
+
+def test_a_frobenius_map_counts_its_products_in_fp():
+    ops = counted(f.frobenius)
+    assert ops.over("Fp12") == Tally(frobenius=1)
+    assert 0 < ops.over("Fp").mul <= 15
+
+
+def test_the_count_is_the_same_on_every_backend_and_every_time():
+    counts = []
+    for backend in ("reference", "python", "native"):
+        c = load("bls12_381", backend)
+        P, Q = 5 * c.G1.generator, 7 * c.G2.generator
+        with pairing.count() as ops:
+            e = c.pair(P, Q)
+        assert (e, e.curve.backend) == (c.GT.generator**35, backend)
+        counts += [ops, counted(c.pair, c.G1.generator, c.G2.generator)]
+    assert all(ops == counts[0] for ops in counts)
+    assert counts[0].phases == ["Miller loop", "easy part", "hard part"]
+    assert counts[0].phase("Miller loop").over("Fp").inv == 0
+    assert counts[0] == sum(counts[0].phase(name) for name in counts[0].phases)
+
+
+def test_deriving_constants_and_filling_caches_is_not_counted():
+    with pairing.count() as ops:
+        fresh = pairing.bn(6)
+        assert fresh.GT.generator.to_ints()
+    assert not ops
+    arguments = fresh.G1.generator, fresh.G2.generator
+    assert counted(fresh.pair, *arguments) == counted(fresh.pair, *arguments)
+
+
+def test_blocks_nest():
+    with pairing.count() as outer:
+        a * a
+        with pairing.count() as inner, pairing.phase("mine"):
+            a * a
+            with pairing.uncounted():
+                a * a
+    a * a
+    assert (outer.over("Fp").mul, inner.over("Fp").mul) == (2, 1)
+    assert outer.phase("mine") == inner
+
+
+def test_other_threads_and_tasks_are_not_counted():
+    async def multiply():
+        a * a
+
+    async def main():
+        with pairing.count() as ops:
+            await asyncio.create_task(multiply())
+            await asyncio.to_thread(lambda: a * a)
+            await multiply()
+            thread = Thread(target=lambda: a * a)
+            thread.start()
+            thread.join()
+        return ops
+
+    assert asyncio.run(main()).over("Fp").mul == 1
+
+
+def test_tallies_add_subtract_compare_and_print():
+    small, large = Tally(mul=1, add=2), Tally(mul=3, add=2)
+    assert large - small == 2 * Tally(mul=1)
+    assert small < large <= small + large
+    assert not Tally(sqr=1) <= large
+    assert str(small - large + Tally(inv=1)) == "-2 mul + 1 inv"
+    with pairing.count() as ops, pairing.phase("<b>"):
+        x * x
+    assert re.search(r"Fp2 +<b> +1 +0 +1", str(ops))
+    assert "&lt;b&gt;" in ops._repr_html_()
+    with pytest.raises(ValueError, match="names no field"):
+        ops.over("fp2")
+
+
+def formulas_with_costs():
+    setting = setting_of(by_name("bn254n"))
+    tower, E = setting.tower, setting.twist
+    P, Q = steps.Argument.of(c.G1.generator.to_affine()), c.G2.generator.to_affine()
+    H, J = Homogeneous.of(Q).double(), Jacobian.of(Q).double()
+    g, line = easy_part(tower, f), steps.double_homogeneous(E, H, P)[1]
+    compressed = Compressed.of(tower, g.value)
+    yield from [("Fp", x.mul_wide, x), ("Fp", x.norm), ("Fp", x.inverse), ("Fp6", f.complex_square)]
+    for call in [
+        (y.mul_wide, y),
+        (y.square_wide,),
+        (y.inverse,),
+        (g.square,),
+        (compressed.square,),
+        (compressed.completed, x),
+        (square_in_Fq2, tower, x, x),
+        (line.__rmul__, f),
+        (line.__mul__, line),
+        (H.double,),
+        (J.double,),
+        (H.add_distinct, H),
+        (J.add_distinct, J),
+        (steps.double_homogeneous, E, H, P),
+        (steps.double_jacobian, E, J, P),
+        (steps.add_homogeneous, E, H, Q, P),
+        (steps.add_jacobian, E, J, Q, P),
+    ]:
+        yield "Fp2", *call
+
+
+@pytest.mark.parametrize("case", list(formulas_with_costs()), ids=lambda case: case[1].__qualname__)
+def test_the_cost_in_a_docstring_is_the_count(case):
+    level, function, *arguments = case
+    stated = re.findall(r"(\d+) (\w+)", function.__doc__.split("Cost:")[1])
+    tally = counted(function, *arguments).over(level).as_dict()
+    kinds = ("mul", "sqr", "reduce", "inv", "scale")
+    assert {kind: int(n) for n, kind in stated} == {k: n for k, n in tally.items() if k in kinds}
