@@ -2,12 +2,14 @@
 
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 NATIVE_CURVES = ["bn254n", "alt_bn128", "bls12_381"]
+NATIVE_PAPERS = ["aranha_bn254n", "aranha_alt_bn128"]
 
 sys.path.insert(0, str(Path(__file__).parent))
 
@@ -26,7 +28,11 @@ class GenerateAndBuild(build_ext):
         from pairing.families.setting import Setting
 
         name = ext.name.rpartition(".")[2]
-        program = Setting(by_name(name)).program
+        if name in NATIVE_PAPERS:
+            paper, _, curve = name.partition("_")
+            program = import_module(f"pairing.papers.{paper}").program(Setting(by_name(curve)))
+        else:
+            program = Setting(by_name(name)).program
         sources = build.write_sources(program, ext.name, Path(self.build_temp, name))
         ext.sources = [str(path) for path in sources]
         ext.include_dirs = [str(build.KERNELS)]
@@ -40,7 +46,7 @@ class GenerateAndBuild(build_ext):
 setup(
     ext_modules=[
         Extension(f"pairing.backends.built.{name}", [], optional=True, py_limited_api=True)
-        for name in NATIVE_CURVES
+        for name in NATIVE_CURVES + NATIVE_PAPERS
     ],
     cmdclass={"build_ext": GenerateAndBuild},
     options={"bdist_wheel": {"py_limited_api": "cp311"}},

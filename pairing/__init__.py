@@ -13,7 +13,7 @@ from importlib import import_module as _import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pairing.backends import BackendUnavailableError
-    from pairing.formula import Counts, Tally, count, phase, uncounted
+    from pairing.formula import Counts, Tally, count, phase, reduction, uncounted
     from pairing.groups import (
         Curve,
         InvalidElementError,
@@ -37,13 +37,24 @@ __all__ = [
     "curve",
     "curve_names",
     "phase",
+    "reduction",
     "uncounted",
 ]
 
-_SUBPACKAGES = ("formula", "fields", "curves", "miller", "families", "backends", "groups")
+_SUBPACKAGES = (
+    "formula",
+    "fields",
+    "curves",
+    "miller",
+    "families",
+    "backends",
+    "groups",
+    "costs",
+    "papers",
+)
 _HOMES = {
     **dict.fromkeys(__all__, "groups"),
-    **dict.fromkeys(("Counts", "Tally", "count", "phase", "uncounted"), "formula"),
+    **dict.fromkeys(("Counts", "Tally", "count", "phase", "reduction", "uncounted"), "formula"),
     "BackendUnavailableError": "backends",
 }
 

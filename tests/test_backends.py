@@ -73,6 +73,11 @@ def test_every_formula_of_an_installed_curve(name):
     assert compare_formulas(program, engines(program)) > 25
 
 
+def test_every_formula_under_every_reduction_policy():
+    program = pairing.papers.aranha.program(load("bn254n", "native")._setting)
+    assert compare_formulas(program, engines(program)) > 50
+
+
 @pytest.mark.parametrize("name", NATIVE_CURVES)
 def test_multiples_with_both_sets_of_kernels(name):
     c, rng = load(name, "native"), Random(2)
@@ -110,7 +115,7 @@ def test_primes_of_every_size(bits, tmp_path):
 
 def test_an_extension_from_other_source_is_refused(monkeypatch):
     program = load("bn254n", "native")._setting.program
-    monkeypatch.setattr(native, "fingerprint", lambda: "edited")
+    monkeypatch.setattr(native, "fingerprint", lambda more: "edited")
     with pytest.raises(pairing.BackendUnavailableError, match="install again"):
         NativeEngine(program)
 

@@ -10,7 +10,18 @@ from support import TESTS
 
 import pairing
 
-LAYERS = ["formula", "fields", "curves", "miller", "families", "backends", "groups", "cli"]
+LAYERS = [
+    "formula",
+    "fields",
+    "curves",
+    "miller",
+    "families",
+    "backends",
+    "groups",
+    "costs",
+    "papers",
+    "cli",
+]
 
 
 def modules_after(code):

@@ -40,6 +40,7 @@ _DECLARATIONS = """
     int has_adx(void);
     void call(int, int, void *, const char *);
     int combine(int, int, void *, const char *, const char *, size_t, size_t);
+    void repeat(int, int, size_t);
 """
 
 
@@ -53,7 +54,7 @@ def write_sources(program: Program, module: str, folder: Path) -> list[Path]:
         (folder / f"{name}.c").write_text("\n".join((*lines, '#include "formulas.h"\n')))
 
     manifest = {
-        "fingerprint": fingerprint(),
+        "fingerprint": fingerprint(program.sources),
         "entries": {name: unit.exported.index(trace) for name, trace in unit.entries.items()},
         "sizes": [len(flat(trace.outputs)) for trace in unit.exported],
     }

@@ -153,4 +153,4 @@ def _exports(unit: Unit, names: dict[Trace, str]) -> Iterator[str]:
     for kind in unit.program.groups:
         add, double, negate = (unit.entries[f"{kind}.{law}"] for law in ("add", "double", "negate"))
         yield f"    {{{len(flat(add.outputs))}, {names[add]}, {names[double]}, {names[negate]}}},"
-    yield from ("};", "", '#include "exports.h"')
+    yield from ("    {0},", "};", "", '#include "exports.h"')

@@ -15,11 +15,12 @@ from pairing.backends.montgomery import Montgomery
 from pairing.formula.program import Program
 
 KERNEL_SETS = ("portable", "adx")
+TIMED_KERNELS = ("mul", "sqr", "reduce", "add", "wide_add", "inv")
 _COMPILED_FROM = ("formula", "fields", "curves", "miller", "families", "backends")
 
 
 @cache
-def fingerprint() -> str:
+def fingerprint(more: tuple[Path, ...]) -> str:
     """A hash of all the source that an extension is made from."""
     root, digest = Path(__file__).parents[1], sha256()
     for folder in _COMPILED_FROM:
@@ -28,6 +29,8 @@ def fingerprint() -> str:
         ]
         for path in sorted(paths, key=Path.as_posix):
             digest.update(path.read_bytes())
+    for path in more:
+        digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
@@ -60,7 +63,7 @@ class NativeEngine(Engine):
         module = module or installed_module(program.name)
         self._ffi, self._lib = module.ffi, module.lib
         manifest = json.loads(self._ffi.string(self._lib.manifest))
-        if manifest["fingerprint"] != fingerprint():
+        if manifest["fingerprint"] != fingerprint(program.sources):
             raise BackendUnavailableError(
                 f"the native core of {program.name} was built from other source; install again"
             )
@@ -101,3 +104,7 @@ class NativeEngine(Engine):
         ):
             raise MemoryError
         return bytes(out)
+
+    def repeat_kernel(self, kernel: str, times: int) -> None:
+        """Run one of `TIMED_KERNELS` again and again, for the caller to time."""
+        self._lib.repeat(self._kernels, TIMED_KERNELS.index(kernel), times)

@@ -10,8 +10,9 @@ from typing import Any, NoReturn, TypeVar
 from pairing.backends.ir import Block, Branch, Call, Instruction, Op, Origin, Step, Trace, Value
 from pairing.fields import Element, Field
 from pairing.fields.prime import Fp, Scalar
-from pairing.formula import uncounted
+from pairing.formula import reduction, uncounted
 from pairing.formula.marker import recorder
+from pairing.formula.policy import reducing_degree, unreduced
 from pairing.formula.structure import Shape, assemble, take_apart
 
 T = TypeVar("T")
@@ -52,9 +53,11 @@ class Traced(Scalar):
     def inverse(self) -> Element:
         return self._of_single(Op.INV, wide=False)
 
+    @unreduced
     def mul_wide(self, other: Traced) -> Element:
         return self._of_single(Op.MUL, other, wide=True)
 
+    @unreduced
     def square_wide(self) -> Element:
         return self._of_single(Op.SQR, wide=True)
 
@@ -99,6 +102,7 @@ class _Frame:
         block = self.block(operands)
         result = self.new(wide)
         self.body.append(Step(op, result.number, block, constant))
+        self.tracer.on_step(result.number)
         return result
 
     def number_of(self, x: Element) -> Value:
@@ -135,10 +139,13 @@ class Tracer:
         """The trace of a function, for arguments of the same shapes as the examples."""
         token = recorder.set(self)
         try:
-            with uncounted():
+            with uncounted(), reduction("lazy"):
                 return self._formula(function, [take_apart(x) for x in examples])[0]
         finally:
             recorder.reset(token)
+
+    def on_step(self, result: Value) -> None:
+        """Called as each step is written down, while the formula's frames are on the stack."""
 
     def call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         parts = [take_apart(argument) for argument in arguments]
@@ -169,7 +176,8 @@ class Tracer:
         self, function: Callable[..., Any], parts: Sequence[tuple[Shape, list[Any]]]
     ) -> tuple[Trace, Shape]:
         shapes = tuple(shape for shape, _ in parts)
-        key = function, shapes, tuple(x.wide for _, leaves in parts for x in leaves)
+        widths = tuple(x.wide for _, leaves in parts for x in leaves)
+        key = function, shapes, widths, reducing_degree.get()
         if key not in self._known:
             frame = _Frame(self)
             inputs = [[frame.new(x.wide) for x in leaves] for _, leaves in parts]

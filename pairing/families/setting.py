@@ -73,11 +73,13 @@ class Setting:
 
         It is 0 if a step meets an exceptional case, which takes a Q of tiny order.
         """
+        return self.family.miller_loop(self.seed, self.walks(points))
+
+    @phase("Miller loop")
+    def walks(self, points: Sequence[Jacobian]) -> list[Walk]:
         affine = _make_affine(points)
         pairs = zip(affine[0::2], affine[1::2], strict=True)
-        with phase("Miller loop"):
-            walks = [Walk(self.twist, P, Q, HOMOGENEOUS) for P, Q in pairs]
-        return self.family.miller_loop(self.seed, walks)
+        return [Walk(self.twist, P, Q, HOMOGENEOUS) for P, Q in pairs]
 
     def _final(self, hard_part: Callable[[Cyclotomic, int], Cyclotomic], f: Element) -> Cyclotomic:
         return hard_part(easy_part(self.tower, f), self.seed)

@@ -11,6 +11,7 @@ from pairing.fields.constant import Constant
 from pairing.fields.element import Element, Field, abbreviate
 from pairing.fields.roots import is_power
 from pairing.formula import formula, operation, uncounted
+from pairing.formula.policy import unreduced
 from pairing.formula.structure import Composite
 
 
@@ -121,6 +122,7 @@ class Extension(Element, Composite):
         """One reduction for each coefficient over Fp (Aranha et al., Theorem 1)."""
         return self.mul_wide(other).reduce()
 
+    @unreduced
     @operation("scale")
     def _scale(self, factor: Element, wide: bool) -> Element:
         return self.field.element(*[c @ factor if wide else c * factor for c in self.coefficients])

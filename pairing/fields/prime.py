@@ -10,6 +10,7 @@ import gmpy2
 
 from pairing.fields.element import Element, Field, abbreviate
 from pairing.formula.counting import note
+from pairing.formula.policy import unreduced
 from pairing.formula.structure import Leaf
 
 
@@ -93,10 +94,12 @@ class Fp(_Integer):
         even = self.value + self.field.modulus if self.value & 1 else self.value
         return Fp(self.field, even >> 1)
 
+    @unreduced
     def mul_wide(self, other: Fp) -> Element:
         note("Fp", "mul")
         return Wide(self.field, self.value * other.value)
 
+    @unreduced
     def square_wide(self) -> Element:
         note("Fp", "sqr")
         return Wide(self.field, self.value * self.value)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from pairing.fields.element import Element
 from pairing.fields.extension import Extension, ExtensionField
 from pairing.formula import formula, operation
+from pairing.formula.policy import unreduced
 
 
 class Quadratic(Extension):
@@ -16,6 +17,7 @@ class Quadratic(Extension):
 
     __slots__ = ()
 
+    @unreduced
     @formula
     @operation("mul")
     def mul_wide(self, other: Quadratic) -> Element:
@@ -30,6 +32,7 @@ class Quadratic(Extension):
         T2 = (a0 + a1) @ (b0 + b1)
         return self.field.element(β.add_to(T0, T1), T2 - (T0 + T1))
 
+    @unreduced
     @formula
     @operation("sqr")
     def square_wide(self) -> Element:

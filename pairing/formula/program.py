@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 
@@ -29,6 +30,8 @@ class Program:
     field: Any
     kinds: Mapping[str, Any]
     entries: Mapping[str, Entry]
+    sources: tuple[Path, ...] = ()
+    """Files above `backends/` that hold some of its formulas."""
 
     @cached_property
     def groups(self) -> list[str]:

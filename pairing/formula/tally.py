@@ -128,6 +128,10 @@ class Counts(_Multiset[tuple[str, str, str]]):
                 total[kind] += n
         return Tally(total)
 
+    def at_base(self) -> Tally:
+        """The tally in the base field, where all the work ends up."""
+        return self.over(self.levels[0]) if self.levels else Tally()
+
     def phase(self, *names: str) -> Counts:
         """The part that fell in these phases, such as "Miller loop", "easy part", "hard part"."""
         for name in names:

@@ -9,6 +9,7 @@ from pairing.backends import engine_for
 from pairing.backends.engine import Engine, Handle
 from pairing.fields.element import abbreviate
 from pairing.formula.counting import is_counting
+from pairing.formula.program import Program
 
 if TYPE_CHECKING:
     from pairing.groups.pairings import Curve
@@ -38,7 +39,7 @@ class Value:
 
     def _on(self, engine: Engine) -> Handle:
         own = self._space._engine
-        if engine is own:
+        if engine.name == own.name:
             return self._handle
         return engine.load(self._space.name, own.store(self._handle))
 
@@ -87,18 +88,19 @@ class Space(Generic[V]):
     def _ints_of(self, handle: Handle) -> list[int]:
         return self._engine.store(handle)
 
-    def _worker(self) -> Engine:
+    def _worker(self, program: Program | None = None) -> Engine:
         """Only the reference classes report to the counter, so they stand in while it runs."""
-        return self._reference if is_counting() else self._engine
+        own = self._reference if is_counting() else self._engine
+        return own if program is None else engine_for(program, own.name)
 
     def _received(self, worker: Engine, handle: Handle) -> V:
-        if worker is self._engine:
+        if worker.name == self._engine.name:
             return self._value_class(self, handle)
         return self._load(worker.store(handle))
 
-    def _call(self, entry: str, *arguments: Value) -> V:
-        """The result, which lies in this space, of an entry of the program."""
-        worker = self._worker()
+    def _call(self, entry: str, *arguments: Value, program: Program | None = None) -> V:
+        """The result, which lies in this space, of an entry of the curve's program or another."""
+        worker = self._worker(program)
         return self._received(worker, worker.call(entry, *[x._on(worker) for x in arguments]))
 
     def _require(self, value: object, role: str) -> V:

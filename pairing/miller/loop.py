@@ -44,14 +44,14 @@ class Walk:
         return line
 
 
-def miller_loop(n: int, walks: Sequence[Walk]) -> Element:
+def miller_loop(n: int, walks: Sequence[Walk], signed: bool = True) -> Element:
     """The product of the f_{n,Q}(P), for |n| > 1, up to factors that the final power removes.
 
     All the pairs share the squarings of f. For n < 0 a conjugate stands for the inverse
-    (Aranha et al., Lemma 1).
+    (Aranha et al., Lemma 1). The digits of n are `signed` if that is cheaper, or else its bits.
     """
     f: Element | None = None
-    for digit in reversed(cheapest_digits(abs(n), widths=[2])[:-1]):
+    for digit in reversed(cheapest_digits(abs(n), widths=[2] if signed else [])[:-1]):
         lines = [walk.double() for walk in walks]
         if digit:
             lines += [walk.add(walk.Q if digit > 0 else -walk.Q) for walk in walks]
@@ -79,12 +79,12 @@ def bls_loop(u: int, walks: Sequence[Walk]) -> Element:
 
 
 @phase("Miller loop")
-def bn_loop(u: int, walks: Sequence[Walk]) -> Element:
+def bn_loop(u: int, walks: Sequence[Walk], signed: bool = True) -> Element:
     """f_{6u+2,Q}(P) · l_{T,ψQ}(P) · l_{T+ψQ,−ψ²Q}(P) with T = [6u + 2]Q, for a BN curve of seed u.
 
     Aranha et al., Algorithm 6, lines 1 to 10.
     """
-    f = miller_loop(6 * u + 2, walks)
+    f = miller_loop(6 * u + 2, walks, signed)
     for walk in walks:
         Q1 = walk.twist.frobenius(walk.Q)
         Q2 = walk.twist.frobenius(walk.Q, 2)

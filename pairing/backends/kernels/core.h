@@ -15,6 +15,8 @@ struct core {
        The result is 0, or -1 if memory ran out. */
     int (*combine)(int group, limb *out, const limb *bases, const uint8_t *scalars, size_t count,
                    size_t length);
+    /* Run a kernel many times, so that it can be timed. */
+    void (*repeat)(int kernel, size_t times);
 };
 
 #endif

@@ -26,3 +26,5 @@ static int combine(int kernels, int group, void *out, const char *bases, const c
     return cores[kernels]->combine(group, out, (const void *)bases, (const uint8_t *)scalars, count,
                                    length);
 }
+
+static void repeat(int kernels, int kernel, size_t times) { cores[kernels]->repeat(kernel, times); }

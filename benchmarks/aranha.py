@@ -1,0 +1,17 @@
+"""The three stages of Table 3 in Aranha et al., on the native core of bn254n."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pairing
+from benchmarks.timing import Race
+from pairing.papers import aranha
+
+
+def races() -> Iterator[Race]:
+    c = pairing.curve("bn254n", "native")
+    stage = partial(partial, aranha.pair, 5 * c.G1.generator, 7 * c.G2.generator)
+    basic = stage("fp2", squaring="granger_scott")
+    yield Race("eager, with compressed squares", stage("eager"), "basic", basic)
+    yield Race("cyclotomic formulas", stage("fp2"), "basic", basic)
+    yield Race("lazy reduction", stage("lazy"), "basic", basic)

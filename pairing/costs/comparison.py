@@ -1,0 +1,104 @@
+"""Curves or formulas side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias
+
+import pairing
+from pairing.costs.table import Table
+from pairing.costs.weights import Weights
+from pairing.formula import Counts, Tally, count, uncounted
+from pairing.formula.tally import KINDS
+from pairing.groups import Curve
+
+Subject: TypeAlias = Curve | str | Counts | Tally | Callable[[], object]
+
+_BAR = 20
+
+
+class Comparison(Table):
+    """A table of tallies with their costs and a bar for each. `plot` draws the bars by kind."""
+
+    def __init__(self, tallies: Mapping[str, Tally], weights: Weights, level: str | None) -> None:
+        self.tallies, self.weights = dict(tallies), weights
+        self.costs = {label: weights.cost(tally) for label, tally in tallies.items()}
+        self._kinds = [k for k in KINDS if any(getattr(tally, k) for tally in tallies.values())]
+        first, largest = next(iter(self.costs.values())), max(self.costs.values())
+        rows = [
+            [
+                label,
+                *(getattr(tallies[label], kind) for kind in self._kinds),
+                cost,
+                cost / first if first else None,
+                "█" * round(_BAR * cost / largest) if largest > 0 else "",
+            ]
+            for label, cost in self.costs.items()
+        ]
+        columns = ["item", *self._kinds, "cost", "ratio", "bar"]
+        super().__init__(f"Operations in {level or 'the base field'}", rows, columns, repr(weights))
+
+    def plot(self, axes: Any = None) -> Any:
+        """A stacked bar chart, on these matplotlib axes or new ones."""
+        try:
+            from matplotlib import pyplot
+        except ImportError:
+            raise ImportError("plots need matplotlib: install pairing-lab[notebooks]") from None
+        axes = axes or pyplot.subplots(figsize=(7, 1 + 0.45 * len(self)), layout="constrained")[1]
+        places, ends = range(len(self)), [0.0] * len(self)
+        for kind in filter(self.weights.__getitem__, self._kinds):
+            widths = [self.weights[kind] * getattr(t, kind) for t in self.tallies.values()]
+            axes.barh(places, widths, left=ends, label=kind)
+            ends = [end + width for end, width in zip(ends, widths, strict=True)]
+        axes.set_yticks(places, list(self.tallies), parse_math=False)
+        axes.set(xlabel="weighted cost", title=self.title, ylim=(len(self) - 0.5, -0.5))
+        if any(ends):
+            axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        return axes
+
+
+def compare(
+    subjects: Mapping[str, Subject] | Iterable[Subject],
+    weights: Weights | None = None,
+    level: str | None = None,
+) -> Comparison:
+    """Count each subject, and weigh its tally at `level`, by default that of the base field.
+
+    A subject is a curve or its name (one pairing is counted), a function without arguments, or
+    counts that you have. A mapping gives the labels. Without weights, products are compared.
+    """
+    if isinstance(subjects, str | Curve):
+        subjects = [subjects]
+    if weights is not None and not isinstance(weights, Weights):
+        raise TypeError(f"weights must be a Weights(...), not {type(weights).__name__}")
+    named = subjects.items() if isinstance(subjects, Mapping) else map(_labelled, subjects)
+    tallies: dict[str, Tally] = {}
+    for n, (label, subject) in enumerate(named, 1):
+        tallies[f"{label} ({n})" if str(label) in tallies else str(label)] = _tally(subject, level)
+    if not tallies:
+        raise ValueError("there is nothing to compare")
+    return Comparison(tallies, weights or Weights(), level)
+
+
+def _labelled(subject: Subject) -> tuple[str, Subject]:
+    if isinstance(subject, str | Curve):
+        return subject if isinstance(subject, str) else subject.name, subject
+    return getattr(subject, "__name__", type(subject).__name__), subject
+
+
+@uncounted()
+def _tally(subject: Subject, level: str | None) -> Tally:
+    if isinstance(subject, Tally):
+        return subject
+    if isinstance(subject, Counts):
+        return subject.over(level) if level else subject.at_base()
+    if isinstance(subject, str):
+        subject = pairing.curve(subject)
+    with count() as ops:
+        if isinstance(subject, Curve):
+            subject.pair(subject.G1.generator, subject.G2.generator)
+        elif callable(subject):
+            subject()
+        else:
+            raise TypeError(f"compare takes curves, functions and counts, not {subject!r}")
+    return _tally(ops, level)

@@ -1,0 +1,97 @@
+"""What each operation costs, as given or as measured on this machine."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from math import isfinite
+from numbers import Real
+from timeit import timeit
+
+import gmpy2
+
+import pairing
+from pairing.backends.native import TIMED_KERNELS, NativeEngine
+from pairing.formula import Counts, Tally
+from pairing.formula.tally import KINDS
+from pairing.groups import Curve
+
+
+class Weights:
+    """A price for each kind of operation.
+
+    Unless it is given, `mul` is 1, `sqr` is `mul`, `small` is `add`, each wide kind is twice its
+    single one, and all else is 0. An ordinary product costs `mul` + `reduce`.
+
+    >>> Weights(sqr=0.8, reduce=0.5, inv=30).cost(Tally(mul=2, sqr=5, reduce=4, inv=1, add=9))
+    38.0
+    """
+
+    def __init__(self, **prices: float) -> None:
+        for kind, price in prices.items():
+            if kind not in KINDS:
+                raise ValueError(f"no operation is called {kind!r}; choose from {', '.join(KINDS)}")
+            if not isinstance(price, Real):
+                raise TypeError(f"the weight of {kind} is a number, not {type(price).__name__}")
+            if not isfinite(price) or price < 0:
+                raise ValueError(f"the weight of {kind} must be finite and not negative")
+        prices.setdefault("mul", 1)
+        prices.setdefault("sqr", prices["mul"])
+        prices.setdefault("small", prices.get("add", 0))
+        for kind in ("add", "small"):
+            prices.setdefault(f"wide_{kind}", 2 * prices.get(kind, 0))
+        self._prices = {kind: float(prices.get(kind, 0)) for kind in KINDS}
+
+    def __getitem__(self, kind: str) -> float:
+        return self._prices[kind]
+
+    def cost(self, counts: Tally | Counts) -> float:
+        """The weighted sum of a tally. Of whole counts, the tally in the base field is taken."""
+        if not isinstance(counts, Tally | Counts):
+            raise TypeError(f"a cost is that of a Tally or of Counts, not {type(counts).__name__}")
+        tally = counts.at_base() if isinstance(counts, Counts) else counts
+        return sum((self[kind] * n for kind, n in tally.as_dict().items()), 0.0)
+
+    def relative(self) -> Weights:
+        """The same weights, in units of one unreduced product."""
+        return Weights(**{kind: price / self["mul"] for kind, price in self._prices.items()})
+
+    @classmethod
+    def measure(cls, curve: Curve | str) -> Weights:
+        """Nanoseconds for each operation in a curve's Fp, on this machine.
+
+        On the native backend these are the kernels; on the others, gmpy2's operations.
+        """
+        c = curve if isinstance(curve, Curve) else pairing.curve(curve)
+        engine = c._engine
+        run = engine.repeat_kernel if isinstance(engine, NativeEngine) else _in_gmpy2(c.p)
+        prices = {}
+        for kind in TIMED_KERNELS:
+            times = 200 if kind == "inv" else 10_000
+            best = min(timeit(partial(run, kind, times), number=1) for _ in range(15))
+            prices[kind] = best / times * 1e9
+        return cls(**prices, legendre=prices["inv"])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Weights) and self._prices == other._prices
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._prices.values()))
+
+    def __repr__(self) -> str:
+        return f"Weights({', '.join(f'{k}={x:.4g}' for k, x in self._prices.items() if x)})"
+
+
+def _in_gmpy2(prime: int) -> Callable[[str, int], object]:
+    p = gmpy2.mpz(prime)
+    a, b = gmpy2.isqrt(p * p // 2), gmpy2.isqrt(p * p // 3)  # full-size, and with no pattern
+    names = {"p": p, "a": a, "b": b, "A": a * b, "invert": gmpy2.invert}
+    statements = {
+        "mul": "a * b",
+        "sqr": "a * a",
+        "reduce": "A % p",
+        "add": "a + b",
+        "wide_add": "A + A",
+        "inv": "invert(a, p)",
+    }
+    return lambda kind, times: timeit(statements[kind], number=times, globals=names)

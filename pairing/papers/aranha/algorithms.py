@@ -1,0 +1,158 @@
+"""The paper's two pairing algorithms, and its first compressed squaring."""
+
+from __future__ import annotations
+
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Self
+
+from pairing.curves import Affine, Jacobian, SexticTwist
+from pairing.families.setting import Setting
+from pairing.fields import Cyclotomic, Element
+from pairing.fields.compressed import Compressed
+from pairing.fields.powers import binary_digits
+from pairing.formula import formula, operation, phase, policy
+from pairing.formula.program import Entry, Program
+from pairing.groups import Curve, GroupPoint, TargetElement
+from pairing.miller.final import bn_scott, easy_part
+from pairing.miller.loop import HOMOGENEOUS, JACOBIAN, Walk, bn_loop
+from pairing.miller.textbook import final_power
+from pairing.papers.common import curve_of_arguments
+
+
+class WithCompressedSquares(Cyclotomic):
+    """Powers by the seed as in section 5.2: bit by bit, with Karabina's squares."""
+
+    def __pow__(self, n: int) -> Self:
+        return self.compressed_power(binary_digits(n)) if n > 2 else super().__pow__(n)
+
+
+class WithGrangerScottSquares(Cyclotomic):
+    """Powers by the seed as they were before the paper: its Exp′."""
+
+    def __pow__(self, n: int) -> Self:
+        return self.windowed_power(binary_digits(n)) if n > 2 else super().__pow__(n)
+
+
+SQUARINGS = {"compressed": WithCompressedSquares, "granger_scott": WithGrangerScottSquares}
+COORDINATES = {"homogeneous": HOMOGENEOUS, "jacobian": JACOBIAN}
+
+
+def pair(
+    P: GroupPoint, Q: GroupPoint, reduction: str = "lazy", *, squaring: str = "compressed"
+) -> TargetElement:
+    """Algorithm 6 on a BN curve, on the backend of P. The value is that of `c.pair`.
+
+    `reduction` is "lazy", "fp2" or "eager". `squaring` is "compressed" or "granger_scott".
+    """
+    c = _bn_curve(P, Q)
+    policy.check_policy(reduction)
+    _check_choice("squaring", squaring, list(SQUARINGS))
+    if P.is_identity or Q.is_identity:
+        return c.GT.identity
+    compiled = program(c._setting)
+    f = c._miller_values._call(f"miller.{reduction}", P, Q, program=compiled)
+    if c._engine.is_zero(f._handle):
+        f = c.miller_loop(P, Q)  # the paper's steps assume that Q does not have a tiny order
+    return c.GT._call(f"final.{reduction}.{squaring}", f, program=compiled)
+
+
+def algorithm_1(P: GroupPoint, Q: GroupPoint, coordinates: str = "jacobian") -> TargetElement:
+    """The optimal ate pairing before the paper's improvements, on the readable classes.
+
+    Products are dense, a negative seed costs an inversion, and the final power is a plain one.
+    """
+    c, walk = _start(P, Q, coordinates)
+    if walk is None:
+        return c.GT.identity
+    twist, r = walk.twist, 6 * c.seed + 2
+    with phase("Miller loop"):
+        f = twist.tower.Fq6.one
+        for bit in reversed(binary_digits(abs(r))[:-1]):
+            f = f**2 * walk.double().dense()
+            if bit:
+                f = f * walk.add(walk.Q).dense()
+        Q1, Q2 = twist.frobenius(walk.Q), twist.frobenius(walk.Q, 2)
+        if c.seed < 0:
+            walk.T, f = -walk.T, _nonzero(f).inverse()
+        f = f * walk.add(Q1).dense()
+        f = f * walk.add(-Q2).dense()
+    with phase("final power"):
+        return c.GT._load(final_power(_nonzero(f), c.r).to_ints())
+
+
+def algorithm_6(P: GroupPoint, Q: GroupPoint, coordinates: str = "homogeneous") -> TargetElement:
+    """The revised pairing on the readable classes, in "homogeneous" or "jacobian" coordinates."""
+    c, walk = _start(P, Q, coordinates)
+    if walk is None:
+        return c.GT.identity
+    f = _nonzero(bn_loop(c.seed, [walk], signed=False))
+    return c.GT._load(_final(c._setting, "compressed", f).value.to_ints())
+
+
+@formula
+@operation("compressed_sqr")
+def square_by_products(g: Compressed) -> Compressed:
+    """The compressed form of g², by Karabina's own formula (equation 6).
+
+    Cost: 4 mul + 4 reduce.
+    """
+    ξ, g2, g3, g4, g5 = g.tower.xi, g.g2, g.g3, g.g4, g.g5
+    A23, B23 = (g2 + g3) * (g2 + ξ * g3), g2 * g3
+    A45, B45 = (g4 + g5) * (g4 + ξ * g5), g4 * g5
+    ξB45 = ξ * B45
+    h2 = 2 * (g2 + 3 * ξB45)
+    h3 = 3 * (A45 - (ξB45 + B45)) - 2 * g3
+    h4 = 3 * (A23 - (ξ * B23 + B23)) - 2 * g4
+    h5 = 2 * (g5 + 3 * B23)
+    return Compressed(g.tower, h2, h3, h4, h5)
+
+
+def _miller(setting: Setting, P: Jacobian, Q: Jacobian) -> Element:
+    """Algorithm 6, lines 1 to 10."""
+    return bn_loop(setting.seed, setting.walks([P, Q]), signed=False)
+
+
+def _final(setting: Setting, squaring: str, f: Element) -> Cyclotomic:
+    """Algorithm 6, line 11."""
+    g = SQUARINGS[squaring](setting.tower, easy_part(setting.tower, f).value)
+    return Cyclotomic(setting.tower, bn_scott(g, setting.seed).value)
+
+
+@lru_cache(maxsize=16)
+def program(setting: Setting) -> Program:
+    """The two halves of Algorithm 6 under each policy, for the backends."""
+    entries = {}
+    for name in policy.POLICIES:
+        miller, final = policy.reduction(name)(_miller), policy.reduction(name)(_final)
+        entries[f"miller.{name}"] = Entry(partial(miller, setting), ("G1", "G2"), "F")
+        for squaring in SQUARINGS:
+            entry = Entry(partial(final, setting, squaring), ("F",), "GT")
+            entries[f"final.{name}.{squaring}"] = entry
+    core = setting.program
+    return Program(f"aranha_{core.name}", core.field, core.kinds, entries, (Path(__file__),))
+
+
+def _bn_curve(P: GroupPoint, Q: GroupPoint) -> Curve:
+    return curve_of_arguments(P, Q, "Aranha et al.", "BN")
+
+
+def _start(P: GroupPoint, Q: GroupPoint, coordinates: str) -> tuple[Curve, Walk | None]:
+    c, A, B = _bn_curve(P, Q), P.to_affine(), Q.to_affine()
+    _check_choice("coordinates", coordinates, list(COORDINATES))
+    if not isinstance(A, Affine) or not isinstance(B, Affine):
+        return c, None
+    assert isinstance(B.curve, SexticTwist)
+    with phase("Miller loop"):
+        return c, Walk(B.curve, A, B, COORDINATES[coordinates])
+
+
+def _check_choice(name: str, value: str, choices: list[str]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} is {' or '.join(map(repr, choices))}, not {value!r}")
+
+
+def _nonzero(f: Element) -> Element:
+    if not f:
+        raise ValueError("Q has so small an order that a step meets T = Q or T = ∞; use c.pair")
+    return f
