@@ -12,6 +12,7 @@ from importlib import import_module as _import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pairing import symbolic as symbolic
     from pairing.backends import BackendUnavailableError
     from pairing.formula import Counts, Tally, count, phase, reduction, uncounted
     from pairing.groups import (
@@ -50,6 +51,7 @@ _SUBPACKAGES = (
     "backends",
     "groups",
     "costs",
+    "symbolic",
     "papers",
 )
 _HOMES = {

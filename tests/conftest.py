@@ -1,4 +1,5 @@
 import os
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,11 +18,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """What the tests compile stays out of the user's cache."""
+    cache = TemporaryDirectory()
+    config.add_cleanup(cache.cleanup)
+    os.environ["PAIRING_CACHE"] = cache.name
+
+
 def pytest_sessionstart():
     """Without the extension its tests skip. In CI that would hide a broken build."""
-    if os.environ.get("CI"):
-        for name in NATIVE_CURVES:
-            try:
-                pairing.curve(name, "native")
-            except pairing.BackendUnavailableError as error:
-                pytest.exit(str(error), returncode=1)
+    for name in NATIVE_CURVES:
+        if os.environ.get("CI") and pairing.curve(name).backend != "native":
+            pytest.exit(f"the native core of {name} is not installed", returncode=1)

@@ -26,10 +26,9 @@ def on_backends(names, backends=("reference", "python", "native")):
 
 
 def load(name, backend="auto"):
-    try:
-        return pairing.curve(name, backend)
-    except pairing.BackendUnavailableError as error:
-        pytest.skip(str(error))
+    if backend == "native" and pairing.curve(name).backend != "native":
+        pytest.skip(f"the native core of {name} is not installed")
+    return pairing.curve(name, backend)
 
 
 def ints(texts):

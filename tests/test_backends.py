@@ -1,6 +1,10 @@
 """Each formula on every backend and both sets of kernels: a right pairing can hide a wrong part."""
 
+import os
+import subprocess
+import sys
 import threading
+import time
 from itertools import islice
 from operator import mul
 from random import Random
@@ -28,6 +32,7 @@ from pairing.formula.structure import assemble, take_apart
 
 
 def engines(program, module=None):
+    module = module or native.built_module(program)
     best = NativeEngine(program, module)
     usable = KERNEL_SETS[: KERNEL_SETS.index(best.kernels) + 1]
     return [NativeEngine(program, module, kernels) for kernels in usable]
@@ -109,23 +114,42 @@ def test_primes_of_every_size(bits, tmp_path):
     xi = next(x for n in range(9, 99) if not is_power(x := Fp2([n, 1]), 3))
     kinds = {"Fp": Fp.one, "Fp2": Fp2.one, "Fp6": CubicField(Fp2, xi).one}
     entries = {kind: Entry(mixed_bag, (kind, kind), kind) for kind in islice(kinds, 2)}
-    program = Program("test", Fp, kinds, entries | {"mul": Entry(mul, ("Fp6", "Fp6"), "Fp6")})
-    assert compare_formulas(program, engines(program, compile_module(program, tmp_path))) >= 3
+    program = Program(
+        "test", "test", Fp, kinds, entries | {"mul": Entry(mul, ("Fp6", "Fp6"), "Fp6")}
+    )
+    assert (
+        compare_formulas(program, engines(program, compile_module(program, tmp_path / "a.so"))) >= 3
+    )
 
 
-def test_an_extension_from_other_source_is_refused(monkeypatch):
+def test_an_extension_from_other_source_is_not_used(monkeypatch):
     program = load("bn254n", "native")._setting.program
     monkeypatch.setattr(native, "fingerprint", lambda more: "edited")
-    with pytest.raises(pairing.BackendUnavailableError, match="install again"):
-        NativeEngine(program)
+    assert native.built_module(program) is None
 
 
-def test_a_broken_compiler_is_reported(monkeypatch, tmp_path):
-    monkeypatch.setenv("CC", "false")
-    Fp = PrimeField(103)
-    program = Program("test", Fp, {"Fp": Fp.one}, {"mul": Entry(mul, ("Fp", "Fp"), "Fp")})
-    with pytest.raises(pairing.BackendUnavailableError, match="compiler false failed"):
-        compile_module(program, tmp_path)
+@needs_compiler
+def test_a_users_curve_is_compiled_once_even_if_processes_race_or_die(tmp_path):
+    job = (
+        "import pairing, sys; c = pairing.bn(-2, backend=sys.argv[1]); "
+        "print(c.backend, c.GT.generator == pairing.bn(-2, backend='reference').GT.generator)"
+    )
+
+    def start(backend, **more):
+        environment = {**os.environ, "PAIRING_CACHE": str(tmp_path), **more}
+        command = [sys.executable, "-c", job, backend]
+        return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+
+    doomed = start("native")
+    while not list(tmp_path.glob("building-*")) and doomed.poll() is None:
+        time.sleep(0.01)
+    doomed.kill()
+    doomed.communicate()
+    assert start("auto").communicate()[0] == "python True\n"
+    for process in [start("native"), start("native")]:
+        assert process.communicate()[0] == "native True\n"
+    assert start("auto", CC="false").communicate()[0] == "native True\n"
+    assert len(list(tmp_path.glob("*.so"))) == 1
 
 
 def test_native_calls_release_the_gil():

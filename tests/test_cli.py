@@ -46,7 +46,12 @@ def test_numbers(text, value):
         ["frobnicate"],
         ["pair"],
         ["pair", "bn254"],
-        ["pair", "toy_bn", "--backend", "native"],
+        ["chain", "bls18"],
+        ["chain", "bls12", "--exact"],
+        ["chain", "bn", "--seed", "2^2^2^2^99"],
+        ["chain", "bn", "--seed", "2"],
+        ["search", "bn", "--bits", "0"],
+        ["search", "bn", "--bits", "254", "--where", "p is odd"],
         ["pair", "toy_bn", "--convention", "slow"],
         *(
             ["pair", "toy_bn", "-a", text]

@@ -22,10 +22,11 @@ def test_names():
             pairing.curve(name)
 
 
-def test_backends_never_fall_back_in_silence():
+def test_backends_never_fall_back_in_silence(monkeypatch):
+    monkeypatch.setenv("CC", "false")
     with pytest.raises(ValueError, match="choose from"):
         pairing.curve("bn254n", "c")
-    with pytest.raises(pairing.BackendUnavailableError, match="no native core"):
+    with pytest.raises(pairing.BackendUnavailableError, match="compiler false failed"):
         pairing.curve("toy_bn", "native")
 
 

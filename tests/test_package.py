@@ -19,6 +19,7 @@ LAYERS = [
     "backends",
     "groups",
     "costs",
+    "symbolic",
     "papers",
     "cli",
 ]

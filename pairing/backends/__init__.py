@@ -1,33 +1,38 @@
 """Running the same formulas in three ways: as they are, as emitted Python, and as emitted C."""
 
 from functools import lru_cache
+from types import ModuleType
 
 from pairing.backends.engine import BackendUnavailableError, Engine, PythonEngine, ReferenceEngine
-from pairing.backends.native import NativeEngine
+from pairing.backends.native import NativeEngine, built_module, cached_path
 from pairing.formula.program import Program
 
 __all__ = ["BACKENDS", "BackendUnavailableError"]
 
-_ENGINES: dict[str, type[Engine]] = {
-    "reference": ReferenceEngine,
-    "python": PythonEngine,
-    "native": NativeEngine,
-}
-BACKENDS = ("auto", *_ENGINES)
+BACKENDS = ("auto", "reference", "python", "native")
 
 
 def engine_for(program: Program, backend: str) -> Engine:
-    """The engine of this name. "auto" is the fastest that is already built."""
+    """The engine of this name. "auto" is the fastest that is built, and "native" builds it."""
     if not isinstance(backend, str) or backend not in BACKENDS:
         raise ValueError(f"no backend is called {backend!r}; choose from {', '.join(BACKENDS)}")
-    if backend != "auto":
-        return _engine(program, backend)
-    try:
-        return _engine(program, "native")
-    except BackendUnavailableError:
-        return _engine(program, "python")
+    if backend == "auto":
+        backend = "native" if _built(program) else "python"
+    return _engine(program, backend)
+
+
+@lru_cache(maxsize=192)
+def _built(program: Program) -> ModuleType | None:
+    return built_module(program)
 
 
 @lru_cache(maxsize=192)
 def _engine(program: Program, backend: str) -> Engine:
-    return _ENGINES[backend](program)
+    if backend != "native":
+        return ReferenceEngine(program) if backend == "reference" else PythonEngine(program)
+    if (module := _built(program)) is None:
+        from pairing.backends.build import compile_module
+
+        module = compile_module(program, cached_path(program))
+        _built.cache_clear()
+    return NativeEngine(program, module)

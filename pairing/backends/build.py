@@ -9,8 +9,8 @@ import subprocess
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import ModuleType
 
 from cffi import FFI
@@ -19,7 +19,7 @@ from cffi.recompiler import make_c_source
 from pairing.backends.emit_c import Unit, emit
 from pairing.backends.engine import BackendUnavailableError
 from pairing.backends.ir import flat
-from pairing.backends.native import KERNEL_SETS, fingerprint
+from pairing.backends.native import KERNEL_SETS, fingerprint, load_module
 from pairing.formula.program import Program
 
 KERNELS = Path(__file__).with_name("kernels")
@@ -66,9 +66,26 @@ def write_sources(program: Program, module: str, folder: Path) -> list[Path]:
     return [folder / f"{name}.c" for name in ("module", *KERNEL_SETS)]
 
 
-def compile_module(program: Program, folder: Path) -> ModuleType:
-    """Build a program's extension in an empty folder, with the compiler that `CC` names."""
-    sources = write_sources(program, "core", folder)
+def compile_module(program: Program, target: Path) -> ModuleType:
+    """Build a program's extension as the file `target`, with the compiler that `CC` names.
+
+    The file appears whole or not at all, so processes may race to build it, or be killed.
+    """
+    _run_compiler("--version")  # fail before the formulas are traced
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix="building-", dir=target.parent) as folder:
+            _link(write_sources(program, "core", Path(folder)), Path(folder, "core.so"))
+            Path(folder, "core.so").replace(target)
+        return load_module(target)
+    except (OSError, ImportError) as error:
+        raise BackendUnavailableError(
+            f"no native core can be built in {target.parent} ({error}); "
+            "set PAIRING_CACHE to another folder, or use backend='python'"
+        ) from None
+
+
+def _link(sources: list[Path], target: Path) -> None:
     includes = f"-I{KERNELS}", f"-I{sysconfig.get_path('include')}"
 
     def to_object(source: Path) -> Path:
@@ -78,22 +95,16 @@ def compile_module(program: Program, folder: Path) -> ModuleType:
     with ThreadPoolExecutor() as pool:
         objects = list(pool.map(to_object, sources))
     unresolved = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
-    _run_compiler("-shared", *unresolved, *objects, "-o", folder / "core.so")
-    return load_module(folder / "core.so")
-
-
-def load_module(path: Path) -> ModuleType:
-    spec = spec_from_file_location("core", path)
-    assert spec is not None
-    return module_from_spec(spec)
+    _run_compiler("-shared", *unresolved, *objects, "-o", target)
 
 
 def _run_compiler(*arguments: str | Path) -> None:
     compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
     try:
         subprocess.run([*compiler, *arguments], capture_output=True, text=True, check=True)
-    except OSError as error:
-        raise BackendUnavailableError(f"the compiler {compiler[0]} does not run: {error}") from None
-    except subprocess.CalledProcessError as error:
-        message = f"the compiler {compiler[0]} failed: {error.stderr[:2000] or 'no message'}"
-        raise BackendUnavailableError(message) from None
+    except (OSError, subprocess.CalledProcessError) as error:
+        detail = error.strerror if isinstance(error, OSError) else error.stderr[:2000]
+        raise BackendUnavailableError(
+            f"no native core is built for this, and the compiler {compiler[0]} failed "
+            f"({detail or 'no message'}); install gcc or clang, or use backend='python'"
+        ) from None

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import json
+import os
+import sysconfig
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from pairing.backends.engine import BackendUnavailableError, Engine, Handle
 from pairing.backends.montgomery import Montgomery
@@ -34,21 +39,36 @@ def fingerprint(more: tuple[Path, ...]) -> str:
     return digest.hexdigest()
 
 
-def installed_module(name: str) -> ModuleType:
-    """The extension that installation built for this curve."""
-    try:
-        if not name.isidentifier():
-            raise ModuleNotFoundError(name)
-        return import_module(f"pairing.backends.built.{name}")
-    except ModuleNotFoundError:
-        raise BackendUnavailableError(
-            f"no native core is built for {name}: installation builds one for the curves that "
-            "`pairing curves` shows as native, if it finds gcc or clang; use backend='python'"
-        ) from None
-    except ImportError as error:
-        raise BackendUnavailableError(
-            f"the native core of {name} does not load: {error}"
-        ) from error
+def built_module(program: Program) -> ModuleType | None:
+    """The extension that installation built from this source, or else one in the cache."""
+    if program.name.isidentifier():
+        with suppress(ImportError):
+            module = import_module(f"pairing.backends.built.{program.name}")
+            if _manifest(module)["fingerprint"] == fingerprint(program.sources):
+                return module
+    with suppress(ImportError, OSError):  # a damaged file is built again
+        if (path := cached_path(program)).exists():
+            return load_module(path)
+    return None
+
+
+def cached_path(program: Program) -> Path:
+    """Where an extension that is compiled on demand goes. `PAIRING_CACHE` names another folder."""
+    from platformdirs import user_cache_path
+
+    folder = Path(os.environ.get("PAIRING_CACHE") or user_cache_path("pairing-lab"))
+    identity = f"{fingerprint(program.sources)} {sysconfig.get_config_var('SOABI')} {program.key}"
+    return folder.absolute() / f"{sha256(identity.encode()).hexdigest()[:32]}.so"
+
+
+def load_module(path: Path) -> ModuleType:
+    spec = spec_from_file_location("core", path)
+    assert spec is not None
+    return module_from_spec(spec)
+
+
+def _manifest(module: ModuleType) -> Any:
+    return json.loads(module.ffi.string(module.lib.manifest))
 
 
 class NativeEngine(Engine):
@@ -56,17 +76,9 @@ class NativeEngine(Engine):
 
     name = "native"
 
-    def __init__(
-        self, program: Program, module: ModuleType | None = None, kernels: str | None = None
-    ) -> None:
+    def __init__(self, program: Program, module: ModuleType, kernels: str | None = None) -> None:
         super().__init__(program)
-        module = module or installed_module(program.name)
-        self._ffi, self._lib = module.ffi, module.lib
-        manifest = json.loads(self._ffi.string(self._lib.manifest))
-        if manifest["fingerprint"] != fingerprint(program.sources):
-            raise BackendUnavailableError(
-                f"the native core of {program.name} was built from other source; install again"
-            )
+        self._ffi, self._lib, manifest = module.ffi, module.lib, _manifest(module)
         usable = KERNEL_SETS[: 1 + self._lib.has_adx()]
         self.kernels = kernels or usable[-1]
         if self.kernels not in usable:

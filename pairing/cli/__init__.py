@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 import pairing
-from pairing.cli import curves, tables
+from pairing.cli import curves, symbolic, tables
 from pairing.cli.arguments import Parser
 
 __all__ = ["main"]
@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = Parser(prog="pairing", description="Learn, cost and check cryptographic pairings.")
     parser.add_argument("--version", action="version", version=pairing.__version__)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (curves, tables):
+    for module in (curves, tables, symbolic):
         module.register(commands)
     if isinstance(sys.stdout, io.TextIOWrapper):  # ξ and ² must not be fatal on an ASCII terminal
         sys.stdout.reconfigure(errors="backslashreplace")

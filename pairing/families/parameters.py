@@ -23,6 +23,11 @@ class Parameters:
     g2: tuple[int, ...]
     security: str = "not assessed"
 
+    @property
+    def definition(self) -> tuple[object, ...]:
+        """What fixes the groups, though not their generators."""
+        return self.family, self.seed, self.b, self.beta, self.xi
+
 
 def twist_field(p: int, beta: int, embedding_degree: int) -> Field:
     """Fq for q = p^(k/6): Fp2 = Fp[i] with i² = beta, then square roots of each new generator."""

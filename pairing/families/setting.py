@@ -66,7 +66,8 @@ class Setting:
             entries[f"miller.{n}"] = Entry(self.miller_loop, ("G1", "G2") * n, "F")
         for convention, hard_part in self.family.hard_parts.items():
             entries[f"final.{convention}"] = Entry(partial(self._final, hard_part), ("F",), "GT")
-        return Program(self.parameters.name, self.curve.field, kinds, entries)
+        key = " ".join(map(str, self.parameters.definition))
+        return Program(self.parameters.name, key, self.curve.field, kinds, entries)
 
     def miller_loop(self, *points: Jacobian) -> Element:
         """The product of the Miller values of finite points P1, Q1, P2, Q2, …

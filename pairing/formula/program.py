@@ -27,6 +27,8 @@ class Program:
     """
 
     name: str
+    key: str
+    """Text that differs between any two programs that are made from the same source files."""
     field: Any
     kinds: Mapping[str, Any]
     entries: Mapping[str, Entry]

@@ -130,7 +130,8 @@ def program(setting: Setting) -> Program:
             entry = Entry(partial(final, setting, squaring), ("F",), "GT")
             entries[f"final.{name}.{squaring}"] = entry
     core = setting.program
-    return Program(f"aranha_{core.name}", core.field, core.kinds, entries, (Path(__file__),))
+    name, key = f"aranha_{core.name}", f"aranha {core.key}"
+    return Program(name, key, core.field, core.kinds, entries, (Path(__file__),))
 
 
 def _bn_curve(P: GroupPoint, Q: GroupPoint) -> Curve:

@@ -1,0 +1,108 @@
+"""`pairing chain` and `pairing search`."""
+
+from __future__ import annotations
+
+import re
+import signal
+import sys
+from argparse import ArgumentTypeError, Namespace
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import pairing
+from pairing.cli.arguments import number
+from pairing.costs import FORMATS, Table
+from pairing.costs.table import Cell
+from pairing.formula.chain import OPERATIONS
+
+if TYPE_CHECKING:
+    from pairing.cli.arguments import Commands
+
+_FAMILIES = "bn, bls12, bls24, bw13, bw19, kss16, kss18, or another blsK or bwK"
+
+
+def register(commands: Commands) -> None:
+    chain = commands.add_parser("chain", help="derive the hard part of a final exponentiation")
+    chain.add_argument("family", metavar="FAMILY", help=_FAMILIES)
+    chain.add_argument(
+        "--method", choices=("base_p", "lattice", "factor"), help="default: cheapest"
+    )
+    chain.add_argument("--exact", action="store_true", help="allow no multiple of the exponent")
+    chain.add_argument("--latex", action="store_true", help="print the steps as LaTeX")
+    chain.add_argument("--compare", action="store_true", help="print each method's cost instead")
+    chain.add_argument("--seed", type=number, help="also cost the power by this seed")
+    chain.add_argument("--format", choices=FORMATS, default="text", help="of the tables")
+    chain.set_defaults(run=_chain)
+
+    search = commands.add_parser("search", help="find seeds with few signed bits")
+    search.add_argument("family", metavar="FAMILY", help=_FAMILIES)
+    search.add_argument("--bits", type=number, required=True, help="the size of p")
+    search.add_argument("--weight", type=number, default=4, help="the most signed bits (4)")
+    search.add_argument(
+        "--where", type=_congruence, action="append", default=[], help="such as 'p = 3 mod 4'"
+    )
+    search.add_argument("--limit", type=_positive, help="stop after this many seeds")
+    search.add_argument("--jobs", type=_positive, default=1, help="the number of processes (1)")
+    search.set_defaults(run=_search)
+
+
+def _positive(text: str) -> int:
+    if not 1 <= (n := number(text)) <= sys.maxsize:
+        raise ArgumentTypeError("it must be a positive number of ordinary size")
+    return n
+
+
+def _congruence(text: str) -> tuple[str, int, int]:
+    if not (match := re.fullmatch(r"\s*([upr])\s*(?:==?|≡)(.+?)\bmod(.+)", text)):
+        raise ArgumentTypeError(f"write a congruence on u, p or r as 'p = 3 mod 4', not {text!r}")
+    return match[1], number(match[2]), number(match[3])
+
+
+def _chain(arguments: Namespace) -> None:
+    symbolic = pairing.symbolic
+    family, seed = symbolic.family(arguments.family), arguments.seed
+    if seed is not None:
+        family = family.for_seed(seed)
+    if arguments.compare:
+        rows: list[list[Cell]] = [
+            [name, *x.cost.values()] for name, x in symbolic.hard_parts(family).items()
+        ]
+        table = Table(f"Hard parts for {family.name}", rows, ["method", *OPERATIONS])
+        print(table.format(arguments.format))
+    else:
+        chain = symbolic.hard_part(family, arguments.method, exact=arguments.exact)
+        print(chain.latex() if arguments.latex else chain)
+    if seed is not None:
+        kinds = ("mul", "sqr", "inv")
+        chains = symbolic.integer_chains(abs(seed), **family.prices)
+        rows = [[name, *(x.cost[kind] for kind in kinds)] for name, x in chains.items()]
+        table = Table(f"The power by {abs(seed):#x}", rows, ["method", *kinds])
+        print(f"\n{table.format(arguments.format)}")
+
+
+def _search(arguments: Namespace) -> None:
+    quiet = signal.SIGINT, signal.SIG_IGN  # on Ctrl-C the parent stops the workers
+    pool = (
+        ProcessPoolExecutor(arguments.jobs, None, signal.signal, quiet)
+        if arguments.jobs > 1
+        else None
+    )
+    with pool or nullcontext():
+        seeds = pairing.symbolic.search(
+            arguments.family,
+            arguments.bits,
+            arguments.weight,
+            congruences=arguments.where,
+            executor=pool,
+            progress=True,
+        )
+        found = 0
+        for seed in islice(seeds, arguments.limit):
+            sizes = f"p: {seed.p.bit_length()} bits, r: {seed.r.bit_length()} bits"
+            print(f"{seed.u:#x}  {seed}  {sizes}", flush=True)
+            found += 1
+        del seeds  # cancels the tasks that are still waiting
+    if not found:
+        print("no seed was found; try a greater --weight", file=sys.stderr)

@@ -1,0 +1,116 @@
+"""Addition-subtraction chains for a fixed integer, such as a curve's seed."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from operator import index
+
+from pairing.fields.powers import binary_digits, power, signed_digits, weight
+from pairing.formula.chain import Chain, Step, needed_steps
+
+_LARGEST_DIGIT = 63
+_MOST_DIGITS = 5
+
+
+def integer_chains(n: int, *, sqr: float = 0.5, inv: float = 0) -> dict[str, Chain]:
+    """Chains for the power by n ≠ 0, by method, the cheapest first.
+
+    A product costs 1, a square `sqr` and an inverse `inv`. "search" uses a table of odd powers that
+    is chosen for this n, and the signed digits of least weight over that table.
+
+    >>> chains = integer_chains(2**20 - 1)
+    >>> chains["binary"].cost["mul"], chains["naf"].cost["mul"]
+    (19, 1)
+    """
+    n = index(n)
+    if n == 0:
+        raise ValueError("the power by 0 needs no chain")
+
+    def price(chain: Chain) -> float:
+        cost = chain.cost
+        return cost["mul"] + sqr * cost["sqr"] + inv * cost["inv"]
+
+    size, sign = abs(n), 1 if n > 0 else -1
+    chains = {"binary": _chain(binary_digits(size), sign), "naf": _chain(signed_digits(size), sign)}
+    for width in (3, 4, 5):
+        chains[f"window {width}"] = _chain(signed_digits(size, width), sign)
+
+    def best_over(table: Collection[int]) -> Chain:
+        choices = [table, [*table, *(-digit for digit in table)]]
+        return min((_chain(_lightest_digits(size, digits), sign) for digits in choices), key=price)
+
+    table, best = [1], best_over([1])
+    for _ in range(_MOST_DIGITS if size.bit_length() <= 512 else 0):
+        tried = {
+            d: best_over([*table, d]) for d in range(3, _LARGEST_DIGIT + 1, 2) if d not in table
+        }
+        table.append(min(tried, key=lambda d: price(tried[d])))
+        best = min(best, tried[table[-1]], key=price)
+    chains["search"] = best
+    return dict(sorted(chains.items(), key=lambda item: price(item[1])))
+
+
+def integer_chain(n: int, *, sqr: float = 0.5, inv: float = 0) -> Chain:
+    """The cheapest of `integer_chains`."""
+    return next(iter(integer_chains(n, sqr=sqr, inv=inv).values()))
+
+
+def _lightest_digits(n: int, digits: Collection[int]) -> list[int]:
+    """n > 0 in base 2 over these odd digits and 0, with as few as possible that are not 0."""
+    finished: list[list[int]] = []
+    level: dict[int, tuple[int, tuple[int, ...]]] = {n: (0, ())}  # what is left: weight, digits
+    for _ in range(n.bit_length() + 1):
+        below: dict[int, tuple[int, tuple[int, ...]]] = {}
+        for rest, (used, chosen) in level.items():
+            for digit in digits if rest & 1 else (0,):
+                left, total = (rest - digit) >> 1, used + (digit != 0)
+                if left == 0:
+                    finished.append([*chosen, digit])
+                elif left > 0 and (left not in below or total < below[left][0]):
+                    below[left] = total, (*chosen, digit)
+        level = below
+    return min(finished, key=lambda found: (weight(found), len(found)))
+
+
+class _Builder:
+    """Steps by the exponent that they reach, so that none is made twice."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.known = {1: 0}
+
+    def _reach(self, n: int, operation: str, a: int, b: int = 1) -> int:
+        if n not in self.known:
+            self.steps.append(Step(operation, self.known[a], self.known[b]))
+            self.known[n] = len(self.steps)
+        return n
+
+    def double(self, a: int) -> int:
+        return self._reach(2 * a, "sqr", a)
+
+    def add(self, a: int, b: int) -> int:
+        return self._reach(a + b, "mul", a, b)
+
+    def negate(self, a: int) -> int:
+        return self._reach(-a, "inv", a)
+
+    def small(self, n: int) -> int:
+        """A small n > 0, as a sum of two known numbers if it is one."""
+        if n in self.known:
+            return n
+        if n % 2 == 0:
+            return self.double(self.small(n // 2))
+        for doublings in range(n.bit_length()):
+            for a in list(self.known):
+                if a > 0 and n - (a << doublings) in self.known:
+                    return self.add(self.small(a << doublings), n - (a << doublings))
+        return self.add(self.small(n - 1), 1)
+
+
+def _chain(digits: Sequence[int], sign: int) -> Chain:
+    builder = _Builder()
+    for digit in sorted({abs(digit) for digit in digits if digit}):
+        builder.small(digit)
+    # `power` asks for a full table of odd powers; the steps that no digit needs are dropped.
+    n = power(1, digits, builder.double, builder.add, builder.negate)
+    return Chain(needed_steps(builder.steps, builder.known[n if sign > 0 else builder.negate(n)]))

@@ -1,0 +1,76 @@
+"""A power as a list of steps, and the interpreter that runs it on anything that multiplies."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+OPERATIONS = ("seed_power", "mul", "sqr", "frobenius", "inv")
+
+
+class Step(NamedTuple):
+    """The next value, from earlier ones by number. Value 0 is the input.
+
+    `b` is the second factor of a "mul", and the power of p in a "frobenius".
+    """
+
+    operation: str
+    a: int
+    b: int = 0
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Steps whose last value is the result. A "seed_power" raises to `seed_sign` times the seed."""
+
+    steps: tuple[Step, ...]
+    seed_sign: int = 1
+
+    @property
+    def cost(self) -> dict[str, int]:
+        """The number of steps of each operation."""
+        numbers = Counter(step.operation for step in self.steps)
+        return {operation: numbers[operation] for operation in OPERATIONS}
+
+    def values(self, f: T, seed: Any = None) -> Iterator[T]:
+        """The input, and the value of each step."""
+        known: list[Any] = [f]
+        yield f
+        for operation, a, b in self.steps:
+            match operation:
+                case "mul":
+                    known.append(known[a] * known[b])
+                case "sqr":
+                    known.append(known[a] ** 2)
+                case "inv":
+                    known.append(known[a].inverse())
+                case "frobenius":
+                    known.append(known[a].frobenius(b))
+                case "seed_power" if seed is not None:
+                    known.append(known[a] ** (self.seed_sign * seed))
+                case _:
+                    raise ValueError(f"a step {operation!r} cannot run; does it lack the seed?")
+            yield known[-1]
+
+    def run(self, f: T, seed: Any = None) -> T:
+        """The chain's power of f: a field element, or a `Cyclotomic` for cheaper steps."""
+        *_, result = self.values(f, seed)
+        return result
+
+
+def needed_steps(steps: list[Step], result: int) -> tuple[Step, ...]:
+    """The steps on which a value depends, numbered afresh."""
+    needed = {0, result}
+    for n in range(result, 0, -1):
+        if n in needed:
+            operation, a, b = steps[n - 1]
+            needed |= {a, b} if operation == "mul" else {a}
+    number = {old: new for new, old in enumerate(sorted(needed))}
+    return tuple(
+        Step(operation, number[a], number[b] if operation == "mul" else b)
+        for operation, a, b in (steps[n - 1] for n in sorted(needed)[1:])
+    )

@@ -1,0 +1,255 @@
+"""Deriving the hard part of a final exponentiation: the power by a multiple of d = Φk(p)/r.
+
+Any multiple that r does not divide gives a pairing, a fixed power of the exact one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from math import gcd, lcm
+from typing import Any
+
+import sympy
+from flint import fmpq_poly
+
+from pairing.fields import Cyclotomic, Element
+from pairing.formula import phase
+from pairing.formula.chain import Chain
+from pairing.formula.program import Entry, Program
+from pairing.groups import MillerValue, TargetElement
+from pairing.miller.final import easy_part
+from pairing.symbolic import evaluation, notation
+from pairing.symbolic.evaluation import Builder, Terms
+from pairing.symbolic.exponents import traced_exponent
+from pairing.symbolic.families import Family, as_family
+from pairing.symbolic.polynomials import (
+    Expression,
+    X,
+    integer_vectors,
+    padded,
+    small_combinations,
+    to_sympy,
+)
+
+_BITS_TRIED = 2000  # over all the lattice vectors that get a chain
+_LONGEST_LATTICE_ROW = 1500
+_MOST_TERMS_BY_DIGIT = 250
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class HardPart(Chain):
+    """A derived chain. It prints as formulas, and `run(f, seed)` runs it on field elements."""
+
+    family: Family = field(compare=False)
+    method: str
+
+    @cached_property
+    def _exponent(self) -> fmpq_poly:
+        return traced_exponent(self.run, self.family, self.seed_sign)
+
+    @property
+    def exponent(self) -> Expression:
+        """What the steps compute, found by running them on exponents."""
+        return to_sympy(self._exponent, self.family.symbol)
+
+    @cached_property
+    def _multiple(self) -> fmpq_poly:
+        multiple, remainder = divmod(self._exponent, self.family._hard)
+        if remainder or not multiple % self.family._r:
+            raise ValueError("these steps do not compute a pairing's hard part")
+        return multiple
+
+    @property
+    def multiple(self) -> Expression:
+        """exponent / (Φk(p)/r). The chain gives this power of the exact pairing."""
+        return to_sympy(self._multiple, self.family.symbol)
+
+    def power(self, seed: int) -> int:
+        """`multiple` at this seed, modulo r."""
+        c, r = self._multiple(seed), self.family._r(seed)
+        if c.q != 1 or r.q != 1 or gcd(int(c.p), int(r.p)) != 1:
+            raise ValueError(f"at the seed {seed} the chain's multiple is no integer prime to r")
+        return int(c.p) % int(r.p)
+
+    @property
+    def price(self) -> float:
+        """The steps other than seed powers, in products. It ranks chains with as many of those."""
+        prices = {"mul": 1, "frobenius": 0.2, **self.family.prices}
+        return sum(price * self.cost[operation] for operation, price in prices.items())
+
+    def final_exponentiation(self, f: MillerValue) -> TargetElement:
+        """The easy part and then this chain, on the backend of f. Native code is compiled once."""
+        if not isinstance(f, MillerValue):
+            raise TypeError(f"give a value of c.miller_loop, not {type(f).__name__}")
+        c, family = f.curve, self.family
+        if family.k != c.embedding_degree or family._p(c.seed) - c.p or family._r(c.seed) - c.r:
+            raise ValueError(f"{c.name} is not in the family {family.name}")
+        self.power(c.seed)
+        if c._setting not in self._programs:
+            core, entry = c._setting.program, partial(self._after_easy_part, c._setting)
+            entries = {"final": Entry(entry, ("F",), "GT")}
+            key = f"{core.key} {self.seed_sign} {self.steps}"
+            self._programs[c._setting] = Program("chain", key, core.field, core.kinds, entries)
+        return c.GT._call("final", f, program=self._programs[c._setting])
+
+    @cached_property
+    def _programs(self) -> dict[Any, Program]:
+        return {}
+
+    def _after_easy_part(self, setting: Any, f: Element) -> Cyclotomic:
+        g = easy_part(setting.tower, f)
+        with phase("hard part"):
+            return self.run(g, setting.seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("steps", "seed_sign", "family", "method")}
+
+    def latex(self) -> str:
+        """The steps, as an `aligned` environment."""
+        return notation.latex(self, self.family.symbol)
+
+    def _repr_latex_(self) -> str:
+        return f"$${self.latex()}$$"
+
+    def __repr__(self) -> str:
+        symbol = self.family.symbol
+        power = sympy.factor(to_sympy(self._multiple % self.family._r, symbol))
+        cost = " + ".join(f"{n} {operation}" for operation, n in self.cost.items() if n)
+        heading = f"{self.family.name}, by {self.method}: f^(c·Φ{self.family.k}(p)/r)"
+        lines = [heading, f"c ≡ {power} (mod r)".replace("**", "^"), f"cost: {cost or 'nothing'}"]
+        return "\n".join([*lines, "", *notation.text(self, symbol)])
+
+
+def base_p_digits(family: Family | str) -> list[Expression]:
+    """The λ_i, of lower degree than p, with Φk(p)/r = Σ λ_i·p^i."""
+    family = as_family(family)
+    return [to_sympy(digit, family.symbol) for digit in _digits(family, family._hard)]
+
+
+def hard_parts(family: Family | str) -> dict[str, HardPart]:
+    """The best chain of each method, the cheapest first. Seed powers rank before all else.
+
+    "base_p" expands d in base p (Scott et al.). "lattice" reduces the multiples of d (Fuentes-
+    Castañeda et al.). "factor" uses the structure of Φk (Hayashida, Hayasaka and Teruya).
+    """
+    family = as_family(family)
+    found = (min(_chains(family, method), key=_rank, default=None) for method in _METHODS)
+    return {chain.method: chain for chain in sorted(filter(None, found), key=_rank)}
+
+
+def hard_part(family: Family | str, method: str | None = None, *, exact: bool = False) -> HardPart:
+    """The cheapest chain, or that of one of the methods of `hard_parts`.
+
+    With `exact`, the multiple is 1. That needs digits λ_i with integer coefficients, as BN has.
+    """
+    family = as_family(family)
+    if method is not None and method not in _METHODS:
+        raise ValueError(f"no method is called {method!r}; there are {', '.join(_METHODS)}")
+    chains = (chain for m in ([method] if method else _METHODS) for chain in _chains(family, m))
+    for chain in sorted(chains, key=_rank):
+        if chain._multiple.is_one() or not exact:
+            return chain
+    if exact:
+        raise ValueError(f"no exact chain was found: a digit of {family.name} has a denominator")
+    raise ValueError(f"the lattice of {family.name} is too large; try another method")
+
+
+def _rank(chain: HardPart) -> tuple[int, float]:
+    return chain.cost["seed_power"], chain.price
+
+
+# A candidate is a sum of products of polynomials in u and p.
+Candidate = list[list[Terms]]
+
+
+def _chains(family: Family, method: str) -> Iterator[HardPart]:
+    for candidate in _METHODS[method](family):
+        size = sum(len(factor) for factors in candidate for factor in factors)
+        ways = [(evaluation.by_coefficient, False), (evaluation.by_coefficient, True)]
+        if size <= _MOST_TERMS_BY_DIGIT:
+            ways.append((evaluation.by_digit, True))
+        correction = None
+        for combine, scale in ways:
+            builder, results = Builder(cheap_inverses=family.k % 2 == 0), []
+            for factors in candidate:
+                value = 0
+                for factor in factors:
+                    terms = {(i, j): c * family.seed_sign**j for (i, j), c in factor.items()}
+                    value = evaluation.evaluate(builder, value, terms, combine, scale)
+                results.append(value)
+
+            def chain_to(value: int, builder: Builder = builder) -> HardPart:
+                steps = builder.steps_to(value)
+                return HardPart(steps, family.seed_sign, family=family, method=method)
+
+            result = builder.product(results)
+            correction = correction or _denominator(chain_to(result))
+            yield chain_to(builder.power(result, correction))
+
+
+def _denominator(chain: HardPart) -> int:
+    """An integer exponent can be a fraction times d, if d has a fixed factor. This clears it."""
+    return lcm(*(int(chain._multiple(u).q) for u in chain.family._sample_seeds))
+
+
+def _digits(family: Family, exponent: fmpq_poly) -> list[fmpq_poly]:
+    digits = []
+    for _ in range(family._cyclotomic.degree()):
+        exponent, digit = divmod(exponent, family._p)
+        digits.append(digit)
+    return digits
+
+
+def _terms(digits: list[fmpq_poly]) -> Terms:
+    """Σ digits[i]·p^i, times what clears its denominators."""
+    m = lcm(*(int(digit.denom()) for digit in digits))
+    rows = enumerate((m * digit).coeffs() for digit in digits)
+    return {(i, j): int(c.p) for i, row in rows for j, c in enumerate(row) if c}
+
+
+def _base_p(family: Family) -> Iterator[Candidate]:
+    yield [[_terms(_digits(family, family._hard))]]
+
+
+def _lattice(family: Family) -> Iterator[Candidate]:
+    """The digits of d, u·d, u²·d, … modulo Φk(p) span all the multiples. Short ones are cheap."""
+    n, modulus = family._p.degree(), family._hard * family._r
+    if n * family._cyclotomic.degree() > _LONGEST_LATTICE_ROW:
+        return
+    multiples = (X**j * family._hard % modulus for j in range(family._r.degree()))
+    rows = [[c for digit in _digits(family, e) for c in padded(digit, n)] for e in multiples]
+    candidates = [
+        {divmod(place, n): c for place, c in enumerate(vector) if c}
+        for vector in small_combinations(integer_vectors(rows))
+    ]
+    candidates.sort(key=lambda terms: (max(j for _, j in terms), evaluation.rough_cost(terms)))
+    for terms in candidates[: max(8, _BITS_TRIED // evaluation.rough_cost(candidates[0]))]:
+        yield [[terms]]
+
+
+def _factor(family: Family) -> Iterator[Candidate]:
+    """With T = t − 1, p = h1·r + T and Φk(T) = h2·r, so d = h1·(Φk(p) − Φk(T))/(p − T) + h2."""
+    T, Φ, r = family._t - 1, family._cyclotomic, family._r
+    h1, h2 = (family._p - T) // r, Φ(T) // r
+    quotient = [fmpq_poly([1])]  # by powers of p, from the top, by Horner's rule
+    for i in range(Φ.degree() - 1, 0, -1):
+        quotient.append(quotient[-1] * T + Φ[i])
+    G = _terms(quotient[::-1])
+    scale = G[Φ.degree() - 1, 0]
+    m = lcm(int((h1 / scale).denom()), int(h2.denom()))
+    yield [[*_factors(_terms([m * h1 / scale])), *_factors(G)], [_terms([m * h2])]]
+
+
+def _factors(terms: Terms) -> list[Terms]:
+    constant, factors = sympy.Poly.from_dict(terms, *sympy.symbols("p u")).factor_list()
+    found = [{m: int(c) for m, c in factor.terms()} for factor, e in factors for _ in range(e)]
+    return [{(0, 0): int(constant)}, *found]
+
+
+_METHODS: dict[str, Callable[[Family], Iterator[Candidate]]] = {
+    "base_p": _base_p,
+    "lattice": _lattice,
+    "factor": _factor,
+}
