@@ -24,15 +24,14 @@ class GenerateAndBuild(build_ext):
 
     def build_extension(self, ext: Extension) -> None:
         from pairing.backends import build
-        from pairing.families.catalogue import by_name
-        from pairing.families.setting import Setting
+        from pairing.families.catalogue import by_name, setting_of
 
         name = ext.name.rpartition(".")[2]
         if name in NATIVE_PAPERS:
             paper, _, curve = name.partition("_")
-            program = import_module(f"pairing.papers.{paper}").program(Setting(by_name(curve)))
+            program = import_module(f"pairing.papers.{paper}").program(setting_of(by_name(curve)))
         else:
-            program = Setting(by_name(name)).program
+            program = setting_of(by_name(name)).program
         sources = build.write_sources(program, ext.name, Path(self.build_temp, name))
         ext.sources = [str(path) for path in sources]
         ext.include_dirs = [str(build.KERNELS)]

@@ -19,9 +19,11 @@ if TYPE_CHECKING:
         Curve,
         InvalidElementError,
         bls12,
+        bls24,
         bn,
         curve,
         curve_names,
+        explain,
     )
 
 __version__ = "0.1.0"
@@ -33,10 +35,12 @@ __all__ = [
     "InvalidElementError",
     "Tally",
     "bls12",
+    "bls24",
     "bn",
     "count",
     "curve",
     "curve_names",
+    "explain",
     "phase",
     "reduction",
     "uncounted",
@@ -52,6 +56,7 @@ _SUBPACKAGES = (
     "groups",
     "costs",
     "symbolic",
+    "protocols",
     "papers",
 )
 _HOMES = {

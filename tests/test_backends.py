@@ -89,7 +89,13 @@ def test_multiples_with_both_sets_of_kernels(name):
     slow = pairing.curve(name, "python")
     for group in ("G1", "G2", "GT"):
         bases = [getattr(slow, group).random(rng) for _ in range(3)]
-        for scalars in ([1], [2**64 - 1], [255, 1, c.r - 1], [rng.getrandbits(300), 16]):
+        for scalars in (
+            [1],
+            [2**64 - 1],
+            [255, 1, c.r - 1],
+            [rng.getrandbits(300), -16],
+            [-128, 0, -1],
+        ):
             handles = [x._handle for x in bases[: len(scalars)]]
             expected = slow._engine.combine(group, handles, scalars)
             for engine in engines(c._setting.program):
@@ -162,7 +168,7 @@ def test_native_calls_release_the_gil():
     def work():
         started.set()
         group, buffer = engine.program.groups.index("GT"), engine._ffi.from_buffer(out)
-        engine._lib.combine(0, group, buffer, base, scalar, 1, len(scalar))
+        engine._lib.combine(0, group, buffer, base, scalar, 1, 1, len(scalar), 0)
 
     thread = threading.Thread(target=work)
     thread.start()

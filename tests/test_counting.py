@@ -9,8 +9,7 @@ from support import load
 import pairing
 from pairing import Tally
 from pairing.curves import Homogeneous, Jacobian
-from pairing.families.catalogue import by_name
-from pairing.families.setting import setting_of
+from pairing.families.catalogue import by_name, setting_of
 from pairing.fields.compressed import Compressed, square_in_Fq2
 from pairing.miller import steps
 from pairing.miller.final import easy_part

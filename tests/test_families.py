@@ -3,10 +3,9 @@ from dataclasses import replace
 import pytest
 
 import pairing
-from pairing.families.catalogue import by_name
+from pairing.families.catalogue import by_name, setting_of
 from pairing.families.derive import derive
 from pairing.families.family import FAMILIES
-from pairing.families.setting import setting_of
 from pairing.miller import textbook
 
 
@@ -43,7 +42,7 @@ def test_the_catalogue_can_be_derived(name):
     assert made.twist == known.twist
     if name.startswith(("toy", "bn257")):  # the others have their libraries' generators
         assert replace(made, name=name, security=known.security) == known
-    by_seed = pairing.bn if known.family == "BN" else pairing.bls12
+    by_seed = getattr(pairing, known.family.lower())
     assert by_seed(known.seed) is pairing.curve(name)
 
 

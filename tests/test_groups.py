@@ -9,8 +9,7 @@ import pytest
 from support import TESTS, load, on_backends
 
 import pairing
-from pairing.families.catalogue import by_name
-from pairing.families.setting import setting_of
+from pairing.families.catalogue import by_name, setting_of
 from pairing.miller.final import easy_part
 
 c = pairing.curve("bn254n")

@@ -20,6 +20,7 @@ LAYERS = [
     "groups",
     "costs",
     "symbolic",
+    "protocols",
     "papers",
     "cli",
 ]

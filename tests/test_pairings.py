@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from support import NATIVE_CURVES, load, on_backends
 
 import pairing
-from pairing.families.catalogue import by_name
-from pairing.families.setting import setting_of
+from pairing.families.catalogue import by_name, setting_of
 from pairing.miller import textbook
 from pairing.miller.loop import HOMOGENEOUS, JACOBIAN, Walk
 

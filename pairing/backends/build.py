@@ -39,7 +39,7 @@ _DECLARATIONS = """
     extern const char *const manifest;
     int has_adx(void);
     void call(int, int, void *, const char *);
-    int combine(int, int, void *, const char *, const char *, size_t, size_t);
+    int combine(int, int, void *, const char *, const char *, size_t, size_t, size_t, int);
     void repeat(int, int, size_t);
 """
 

@@ -13,6 +13,7 @@ from pairing.backends.memory import Layout, Place
 from pairing.backends.montgomery import LIMB_BITS, MAX_MULTIPLE, Montgomery
 from pairing.backends.passes import Outliner, Pass, flatten
 from pairing.backends.tracer import Tracer
+from pairing.curves.multiples import Law
 from pairing.formula.program import Program
 
 
@@ -151,6 +152,6 @@ def _exports(unit: Unit, names: dict[Trace, str]) -> Iterator[str]:
         yield f"    case {number}: {names[trace]}({arguments}); return {size};"
     yield from ("    }", "    return 0;", "}", "", "static const struct group groups[] = {")
     for kind in unit.program.groups:
-        add, double, negate = (unit.entries[f"{kind}.{law}"] for law in ("add", "double", "negate"))
-        yield f"    {{{len(flat(add.outputs))}, {names[add]}, {names[double]}, {names[negate]}}},"
+        laws = [unit.entries[f"{kind}.{law}"] for law in Law._fields]
+        yield f"    {{{len(flat(laws[0].outputs))}, {', '.join(names[law] for law in laws)}}},"
     yield from ("    {0},", "};", "", '#include "exports.h"')

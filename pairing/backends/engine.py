@@ -13,7 +13,7 @@ import gmpy2
 from pairing.backends.emit_python import Namespace
 from pairing.backends.passes import Pass, flatten
 from pairing.backends.tracer import Tracer
-from pairing.fields.powers import cheapest_digits, product_of_powers
+from pairing.curves import multiples
 from pairing.formula.program import Program
 from pairing.formula.structure import assemble, take_apart
 
@@ -49,9 +49,18 @@ class Engine(ABC):
         return not any(self.store(handle)[start:])
 
     def combine(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
-        """Σ scalars[j]·bases[j] in a group, for one or more positive scalars."""
-        laws = [partial(self.call, f"{group}.{law}") for law in ("double", "add", "negate")]
-        return product_of_powers(bases, [cheapest_digits(k) for k in scalars], *laws)
+        """Σ scalars[j]·bases[j] in a group, for scalars that are not all 0.
+
+        If there is one base and several scalars, base j is its j-th image under the endomorphism.
+        """
+        return multiples.interleaved(self._law(group), bases, scalars)
+
+    def buckets(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
+        """The same sum, for many bases and positive scalars."""
+        return multiples.by_buckets(self._law(group), bases, scalars)
+
+    def _law(self, group: str) -> multiples.Law:
+        return multiples.Law(*(partial(self.call, f"{group}.{x}") for x in multiples.Law._fields))
 
 
 class ReferenceEngine(Engine):

@@ -17,6 +17,7 @@ from typing import Any
 
 from pairing.backends.engine import BackendUnavailableError, Engine, Handle
 from pairing.backends.montgomery import Montgomery
+from pairing.curves.multiples import bucket_width
 from pairing.formula.program import Program
 
 KERNEL_SETS = ("portable", "adx")
@@ -107,13 +108,20 @@ class NativeEngine(Engine):
         return bytes(out)
 
     def combine(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
-        length = (max(scalars).bit_length() + 7) // 8
-        packed = b"".join([k.to_bytes(length, "little") for k in scalars])
+        return self._sum(group, bases, scalars, 0)
+
+    def buckets(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
+        return self._sum(group, bases, scalars, bucket_width(len(bases)))
+
+    def _sum(
+        self, group: str, bases: Sequence[Handle], scalars: Sequence[int], width: int
+    ) -> bytes:
+        length = max(map(int.bit_length, scalars)) // 8 + 1
+        packed = b"".join([k.to_bytes(length, "little", signed=True) for k in scalars])
         out = bytearray(len(bases[0]))
         number, target = self.program.groups.index(group), self._ffi.from_buffer(out)
-        if self._lib.combine(
-            self._kernels, number, target, b"".join(bases), packed, len(bases), length
-        ):
+        sizes = len(bases), len(scalars), length
+        if self._lib.combine(self._kernels, number, target, b"".join(bases), packed, *sizes, width):
             raise MemoryError
         return bytes(out)
 

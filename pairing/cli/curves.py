@@ -1,7 +1,8 @@
-"""`pairing curves` and `pairing pair`."""
+"""`pairing curves`, `pairing pair` and `pairing vectors`."""
 
 from __future__ import annotations
 
+import json
 from argparse import Namespace
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 import pairing
 from pairing.backends import BACKENDS
 from pairing.cli.arguments import number
+from pairing.groups import known_answers
 
 if TYPE_CHECKING:
     from pairing.cli.arguments import Commands
@@ -23,10 +25,18 @@ def register(commands: Commands) -> None:
     pair.add_argument("curve", metavar="CURVE")
     pair.add_argument("-a", "--a", type=number, default=1, help="the scalar in G1, such as 2^64-1")
     pair.add_argument("-b", "--b", type=number, default=1, help="the scalar in G2")
-    pair.add_argument("--convention", default="exact", help="exact (the default) or fast")
+    pair.add_argument("--convention", default="exact", help="exact, fast, or a library's name")
     pair.add_argument("--backend", choices=BACKENDS, default="auto")
     pair.add_argument("--count", action="store_true", help="also print the operation counts")
     pair.set_defaults(run=_pair)
+
+    vectors = commands.add_parser("vectors", help="write test vectors as JSON")
+    vectors.add_argument("curve", metavar="CURVE")
+    vectors.add_argument("--seed", default="", help="any text; the same text gives the same cases")
+    vectors.add_argument("-n", "--cases", type=number, default=6, help="how many (6)")
+    vectors.add_argument("--convention", default="exact", help="exact, fast, or a library's name")
+    vectors.add_argument("--trace", action="store_true", help="add every step of each pairing")
+    vectors.set_defaults(run=_vectors)
 
 
 def _curves(arguments: Namespace) -> None:
@@ -51,3 +61,8 @@ def _pair(arguments: Namespace) -> None:
         print(f"  0x{n:0{digits}x}")
     if ops is not None:
         print(f"\n{ops}")
+
+
+def _vectors(arguments: Namespace) -> None:
+    options = {name: getattr(arguments, name) for name in ("seed", "cases", "convention", "trace")}
+    print(json.dumps(known_answers(pairing.curve(arguments.curve), **options), indent=1))

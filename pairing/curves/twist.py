@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from pairing.curves.affine import Affine, EllipticCurve, Infinity, Point
+from pairing.curves.projective import Jacobian
 from pairing.fields import Constant, SexticTower
-from pairing.formula import uncounted
+from pairing.formula import formula, uncounted
 
 TwistKind: TypeAlias = Literal["D", "M"]
 
@@ -46,6 +47,12 @@ class SexticTwist(EllipticCurve):
         """
         γx, γy = self._frobenius_factors(n)
         return Affine(self, γx * Q.x.frobenius(n), γy * Q.y.frobenius(n))
+
+    @formula
+    def endomorphism(self, Q: Jacobian) -> Jacobian:
+        """ψ in Jacobian coordinates."""
+        γx, γy = self._frobenius_factors(1)
+        return Jacobian(self, γx * Q.X.frobenius(), γy * Q.Y.frobenius(), Q.Z.frobenius())
 
     @cached_property
     @uncounted()

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pairing.families.parameters import Parameters
+from pairing.families.setting import Setting
+from pairing.families.sextic import SexticSetting
 
 _AMBIGUOUS = {
     "bn254": "'bn254n' (Aranha et al., mcl, RELIC) or 'alt_bn128' (Ethereum, gnark, arkworks)",
@@ -53,3 +55,9 @@ def by_name(name: str) -> Parameters:
 def by_seed(family: str, seed: int) -> Parameters | None:
     """The named curve that has this seed, if there is one."""
     return next((c for c in catalogue().values() if (c.family, c.seed) == (family, seed)), None)
+
+
+@lru_cache(maxsize=64)
+def setting_of(parameters: Parameters) -> Setting:
+    """The fields, curves and formulas that these parameters define."""
+    return SexticSetting(parameters)

@@ -1,121 +1,167 @@
-"""A curve's fields, groups and pairing, as the formulas that a backend is asked to run."""
+"""What the groups need of any curve: its fields and subgroups, as entries that a backend runs."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property, partial
 from math import gcd
 from operator import add, mul, neg
+from pathlib import Path
+from typing import Any
 
-from pairing.curves import Affine, EllipticCurve, Jacobian, Point, SexticTwist
-from pairing.families.family import FAMILIES
-from pairing.families.parameters import Parameters, twist_field
-from pairing.fields import Cyclotomic, Element, SexticTower
+from pairing.curves import Affine, EllipticCurve, Infinity, Jacobian, Point
+from pairing.curves.maps import ShallueVanDeWoestijne, SimplifiedSWU, solve_for_y
+from pairing.curves.multiples import Law
+from pairing.families.parameters import Parameters
+from pairing.families.subgroups import Subgroup
+from pairing.fields import Constant, Element, Field
 from pairing.fields.compressed import invert_all
 from pairing.fields.element import abbreviate
-from pairing.formula import if_zero, phase, uncounted
+from pairing.formula import if_zero, uncounted
 from pairing.formula.program import Entry, Program
 from pairing.miller import textbook
-from pairing.miller.final import easy_part
-from pairing.miller.loop import HOMOGENEOUS, Walk
 
-SHARED_LOOPS = (4, 2, 1)
-"""The numbers of pairs for which there is a Miller loop with shared squarings."""
+_BLS12_381 = ("BLS12", -0xD201000000010000, 4, -1, (1, 1))
 
 
-class Setting:
-    """G1 on `curve`, G2 on `twist`, and GT in the top field of `tower`."""
+class Setting(ABC):
+    """G1 and G2 on `curves`, and GT in the field `top`."""
 
-    @uncounted()
+    p: int
+    r: int
+    top: Field
+    curves: Mapping[str, EllipticCurve]
+    identity: Hashable
+    """What two settings must share for their elements to mix."""
+    conventions: Mapping[str, tuple[str, int]]
+    """For each name: the entry "final.…" that it takes, and −1 if the result is then inverted."""
+    fast_power: int
+    ate_coefficients: Sequence[int]
+    easy_factors: Sequence[tuple[str, int]]
+    """Each factor p^n ± 1 of the easy part: its name, and ±n."""
+    shared_loops: Sequence[int] = (4, 2, 1)
+    """The numbers of pairs for which there is an entry "miller.n"."""
+
     def __init__(self, parameters: Parameters) -> None:
-        self.parameters = parameters
-        self.family = family = FAMILIES[parameters.family]
-        self.seed = u = parameters.seed
-        self.p, self.r = family.p(u), family.r(u)
-        Fq = twist_field(self.p, parameters.beta, family.embedding_degree)
-        self.tower = SexticTower(Fq, Fq(parameters.xi))
-        self.curve = EllipticCurve(Fq.prime_field, b=parameters.b)
-        self.twist = SexticTwist(self.tower, parameters.b, parameters.twist)
-        self.identity = (self.curve, self.tower)
-        """What two settings must share for their elements to mix."""
-        self.checking_convention = "fast" if gcd(family.fast_power(u), self.r) == 1 else "exact"
-        """The cheapest convention under which only 1 maps to 1."""
+        self.parameters, self.seed = parameters, parameters.seed
 
     @cached_property
+    @abstractmethod
+    def subgroups(self) -> Mapping[str, Subgroup]:
+        """G1, G2 and GT."""
+
+    @abstractmethod
+    def _pairing_entries(self) -> tuple[dict[str, Any], dict[str, Entry]]:
+        """The kind "GT" and any others; the Miller loops, final powers, and "GT.equation"."""
+
+    @abstractmethod
+    def lifted(self, Q: Point) -> Affine | Infinity:
+        """A point of G2 on the curve of G1, over the top field."""
+
+    @abstractmethod
+    def _shape(self) -> dict[str, str]:
+        """The tower and the home of G2, by heading."""
+
+    @cached_property
+    def checking_convention(self) -> str:
+        """The cheapest convention under which only 1 maps to 1."""
+        return "fast" if gcd(self.fast_power, self.r) == 1 else "exact"
+
+    @cached_property
+    @uncounted()
     def program(self) -> Program:
         """The entry points. "F" is the whole top field, in which Miller values lie."""
-        one = self.tower.Fq6.one
-        kinds = {
-            "G1": Jacobian.of(self.curve.infinity),
-            "G2": Jacobian.of(self.twist.infinity),
-            "GT": Cyclotomic(self.tower, one),
-            "F": one,
-        }
-        entries = {
-            "GT.add": Entry(mul, ("GT", "GT"), "GT"),
-            "GT.double": Entry(Cyclotomic.square, ("GT",), "GT"),
-            "GT.negate": Entry(Cyclotomic.inverse, ("GT",), "GT"),
-            "F.multiply": Entry(mul, ("F", "F"), "F"),
-        }
-        for G in ("G1", "G2"):
-            entries[f"{G}.add"] = Entry(add, (G, G), G)
-            entries[f"{G}.double"] = Entry(Jacobian.double, (G,), G)
-            entries[f"{G}.negate"] = Entry(neg, (G,), G)
-            entries[f"{G}.normalize"] = Entry(_normalize, (G,), G)
-        for n in SHARED_LOOPS:
-            entries[f"miller.{n}"] = Entry(self.miller_loop, ("G1", "G2") * n, "F")
-        for convention, hard_part in self.family.hard_parts.items():
-            entries[f"final.{convention}"] = Entry(partial(self._final, hard_part), ("F",), "GT")
+        kinds, entries = self._pairing_entries()
+        kinds["F"] = self.top.one
+        entries["F.multiply"] = Entry(mul, ("F", "F"), "F")
+        for G, subgroup in self.subgroups.items():
+            for name, function in subgroup.law._asdict().items():
+                entries[f"{G}.{name}"] = Entry(function, (G, G) if name == "add" else (G,), G)
+            entries[f"{G}.residual"] = Entry(subgroup.residual, (G,), G)
+        for G, E in self.curves.items():
+            x, xy, zero = f"{G}.x", f"{G}.xy", E.field.zero
+            kinds |= {G: Jacobian.of(E.infinity), x: zero, xy: (zero, zero)}
+            entries |= {
+                f"{G}.normalize": Entry(_normalize, (G,), G),
+                f"{G}.equation": Entry(_equation, (G,), x),
+                f"{G}.solve": Entry(partial(solve_for_y, E), (x,), xy),
+                f"{G}.map": Entry(partial(self._map, G), (x,), xy),
+                f"{G}.lift": Entry(partial(self._lift, G), (xy,), G),
+                f"{G}.clear": Entry(self.subgroups[G].cleared, (G,), G),
+            }
         key = " ".join(map(str, self.parameters.definition))
-        return Program(self.parameters.name, key, self.curve.field, kinds, entries)
+        return Program(self.parameters.name, key, self.top.prime_field, kinds, entries)
 
-    def miller_loop(self, *points: Jacobian) -> Element:
-        """The product of the Miller values of finite points P1, Q1, P2, Q2, …
+    @cached_property
+    def _maps(self) -> dict[str, Any]:
+        return {}
 
-        It is 0 if a step meets an exceptional case, which takes a Q of tiny order.
-        """
-        return self.family.miller_loop(self.seed, self.walks(points))
+    @uncounted()
+    def map_to(self, G: str) -> ShallueVanDeWoestijne | SimplifiedSWU:
+        """The map of RFC 9380: its own suite on bls12_381, and the general one elsewhere."""
+        if G not in self._maps:
+            standard = self.parameters.definition == _BLS12_381
+            E = self.curves[G]
+            self._maps[G] = _standard_map(G, E) if standard else ShallueVanDeWoestijne(E)
+        return self._maps[G]  # type: ignore[no-any-return]
 
-    @phase("Miller loop")
-    def walks(self, points: Sequence[Jacobian]) -> list[Walk]:
-        affine = _make_affine(points)
-        pairs = zip(affine[0::2], affine[1::2], strict=True)
-        return [Walk(self.twist, P, Q, HOMOGENEOUS) for P, Q in pairs]
+    def _map(self, G: str, u: Element) -> tuple[Element, Element]:
+        return self.map_to(G).to_xy(u)
 
-    def _final(self, hard_part: Callable[[Cyclotomic, int], Cyclotomic], f: Element) -> Cyclotomic:
-        return hard_part(easy_part(self.tower, f), self.seed)
+    def _lift(self, G: str, xy: tuple[Element, Element]) -> Jacobian:
+        return self.map_to(G).to_point(xy)
 
     def ate_function(self, P: Point, Q: Point) -> Element:
         """The Miller value by its definition, which has no exceptional cases."""
-        coefficients = self.family.ate_coefficients(self.seed)
-        return textbook.ate_function(P, self.twist.untwist(Q), coefficients)
+        return textbook.ate_function(P, self.lifted(Q), self.ate_coefficients)
 
     def tate_function(self, P: Point, Q: Point) -> Element:
         """f_{r,P}(Q), for a finite Q."""
-        X = self.twist.untwist(Q)
+        X = self.lifted(Q)
         assert isinstance(X, Affine)
         return textbook.miller_function(self.r, P, X)[0]
 
     def weil(self, P: Point, Q: Point) -> Element:
-        return textbook.weil(P, self.twist.untwist(Q), self.r)
+        return textbook.weil(P, self.lifted(Q), self.r)
 
     def describe(self) -> dict[str, str]:
         """What defines the curve, by heading."""
         return {
-            "family": f"{self.family.name}, embedding degree {self.family.embedding_degree}",
+            "family": f"{self.parameters.family}, embedding degree {self.top.degree}",
             "seed": f"{self.seed:#x}",
             "p": f"{abbreviate(self.p)} ({self.p.bit_length()} bits)",
             "r": f"{abbreviate(self.r)} ({self.r.bit_length()} bits)",
-            "equation": repr(self.curve),
-            "tower": repr(self.tower),
-            "twist": f"{self.twist.kind}-type, {self.twist}",
+            "equation": repr(self.curves["G1"]),
+            **self._shape(),
             "security": self.parameters.security,
         }
 
 
-@lru_cache(maxsize=64)
-def setting_of(parameters: Parameters) -> Setting:
-    return Setting(parameters)
+def point_law(endomorphism: Callable[[Jacobian], Jacobian]) -> Law:
+    return Law(add, Jacobian.double, neg, endomorphism)
+
+
+def rotated(ω: Constant, P: Jacobian) -> Jacobian:
+    """φ(x, y) = (ω·x, y), for a cube root of unity ω."""
+    return Jacobian(P.curve, ω * P.X, P.Y, P.Z)
+
+
+def _standard_map(G: str, E: EllipticCurve) -> SimplifiedSWU:
+    suite = json.loads(Path(__file__).with_name("bls12_381_sswu.json").read_text())[G]
+
+    def element(texts: list[str]) -> Element:
+        return E.field([int(text, 16) for text in texts])
+
+    isogenous = EllipticCurve(E.field, a=element(suite["A"]), b=element(suite["B"]))
+    isogeny = [[element(c) for c in polynomial] for polynomial in suite["isogeny"]]
+    return SimplifiedSWU(E, isogenous, element(suite["Z"]), isogeny)
+
+
+def _equation(P: Jacobian) -> Element:
+    """0 if a point with Z = 1 is on its curve."""
+    return P.Y**2 - P.curve.y_squared(P.X)
 
 
 def _normalize(P: Jacobian) -> Jacobian:
@@ -128,7 +174,7 @@ def _normalize(P: Jacobian) -> Jacobian:
 
 
 @uncounted()
-def _make_affine(points: Sequence[Jacobian]) -> list[Affine]:
+def make_affine(points: Sequence[Jacobian]) -> list[Affine]:
     """Finite points over any fields of one tower, for one inversion in Fp."""
     lifts, norms = zip(*[_over_norm(P.Z) for P in points], strict=True)
     return [
@@ -141,5 +187,6 @@ def _over_norm(z: Element) -> tuple[Callable[[Element], Element], Element]:
     """The map that takes 1/N to 1/z, and N, which is the norm of z down to Fp."""
     if not z.field.subfields:
         return lambda inverse: inverse, z
-    below, norm = _over_norm(z.norm())
-    return lambda inverse: z.conjugate() * below(inverse), norm
+    adjugate, norm = z.adjugate_and_norm()
+    below, lowest = _over_norm(norm)
+    return lambda inverse: adjugate * below(inverse), lowest

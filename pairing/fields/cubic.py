@@ -45,7 +45,7 @@ class Cubic(Extension):
         S4 = a2.square_wide()
         return self.field.element(S0 + ξ * S3, S1 + ξ * S4, S1 + S2 + S3 - S0 - S4)
 
-    def _adjugate_and_norm(self) -> tuple[Element, Element]:
+    def adjugate_and_norm(self) -> tuple[Element, Element]:
         """The product of the two other conjugates, and of all three."""
         a0, a1, a2 = self.coefficients
         ξ = self.field.nonresidue
@@ -55,7 +55,7 @@ class Cubic(Extension):
         return self.field.element(A, B, C), (a0 @ A + ξ * (a2 @ B + a1 @ C)).reduce()
 
     def norm(self) -> Element:
-        return self._adjugate_and_norm()[1]
+        return self.adjugate_and_norm()[1]
 
     @formula
     @operation("inv")
@@ -64,7 +64,7 @@ class Cubic(Extension):
 
         Cost: 9 mul + 3 sqr + 7 reduce + 1 inv.
         """
-        adjugate, norm = self._adjugate_and_norm()
+        adjugate, norm = self.adjugate_and_norm()
         return adjugate * norm.inverse()
 
 

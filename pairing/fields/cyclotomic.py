@@ -104,7 +104,11 @@ class Cyclotomic(Composite):
         )
 
 
-def is_cyclotomic(tower: SexticTower, f: Element) -> bool:
-    """Whether f^(q² − q + 1) = 1."""
+def cyclotomic_residual(tower: SexticTower, f: Element) -> Element:
+    """f^(q² + 1) − f^q, which is 0 for f = 0 and in the cyclotomic subgroup, and nowhere else."""
     n = tower.Fq.degree
-    return bool(f) and f.frobenius(2 * n) * f == f.frobenius(n)
+    return f.frobenius(2 * n) * f - f.frobenius(n)
+
+
+def is_cyclotomic(tower: SexticTower, f: Element) -> bool:
+    return bool(f) and not cyclotomic_residual(tower, f)

@@ -162,6 +162,10 @@ class Element:
         """The product of the conjugates over the field just below."""
         return self
 
+    def adjugate_and_norm(self) -> tuple[Element, Element]:
+        """The product of the other conjugates, and the norm. Their quotient is the inverse."""
+        return self.conjugate(), self.norm()
+
     def _scale(self, factor: Element, wide: bool) -> Element:
         """The product with an element of a proper subfield."""
         raise NotImplementedError

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import accumulate
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -28,6 +29,15 @@ def signed_digits(n: int, width: int = 2) -> list[int]:
                 digit -= 1 << width
         digits.append(digit)
         n = (n - digit) >> 1
+    return digits
+
+
+def window_digits(n: int, width: int) -> list[int]:
+    """n ≥ 0 in digits that are 0 or odd and below 2^w, lowest first. They need no inverse."""
+    digits = []
+    while n:
+        digits.append(n % (1 << width) if n & 1 else 0)
+        n = (n - digits[-1]) >> 1
     return digits
 
 
@@ -57,28 +67,35 @@ def power(
     invert: Callable[[T], T],
 ) -> T:
     """x^n for n = Σ digits[i]·2^i, from the top digit down, with a table of odd powers."""
-    return product_of_powers([x], [digits], square, multiply, invert)
+    table = odd_powers(x, max(map(abs, digits)), square, multiply)
+    return product_of_powers([table], [digits], square, multiply, invert)
+
+
+def odd_powers(
+    x: T, largest: int, square: Callable[[T], T], multiply: Callable[[T, T], T]
+) -> list[T]:
+    """x, x³, x⁵, …, x^largest."""
+    if largest < 3:
+        return [x]
+    return list(accumulate([square(x)] * (largest // 2), multiply, initial=x))
 
 
 def product_of_powers(
-    xs: Sequence[T],
+    tables: Sequence[Sequence[T]],
     exponents: Sequence[Sequence[int]],
     square: Callable[[T], T],
     multiply: Callable[[T, T], T],
     invert: Callable[[T], T],
 ) -> T:
-    """Π xs[j]^exponents[j], for exponents given as digits. The powers share their squares."""
+    """Π x_j^exponents[j], given digits and each x_j's `odd_powers`. The squares are shared."""
     factors: list[list[T]] = [[] for _ in max(exponents, key=len)]
-    for x, digits in zip(xs, exponents, strict=True):
-        table = {1: x}
-        if (largest := max(map(abs, digits))) > 1:
-            x2 = square(x)
-            for digit in range(3, largest + 1, 2):
-                table[digit] = multiply(table[digit - 2], x2)
-        table |= {digit: invert(table[-digit]) for digit in sorted(set(digits)) if digit < 0}
+    for table, digits in zip(tables, exponents, strict=True):
+        known = {
+            d: table[d // 2] if d > 0 else invert(table[-d // 2]) for d in sorted({*digits} - {0})
+        }
         for place, digit in enumerate(digits):
             if digit:
-                factors[place].append(table[digit])
+                factors[place].append(known[digit])
 
     result = reduce(multiply, factors.pop())
     while factors:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from itertools import chain
+from operator import mul
 
+from pairing.fields.constant import Constant
 from pairing.fields.element import Element, Field
+from pairing.fields.powers import power, window_digits
 from pairing.fields.prime import Fp
-from pairing.formula import uncounted
+from pairing.formula import formula, if_zero, uncounted
 
 
 def is_power(x: Element, d: int) -> bool:
@@ -36,61 +41,121 @@ def sqrt(x: Element) -> Element:
     >>> sqrt(PrimeField(103)(2))
     38
     """
-    if not is_square(x):
+    y = root(x, non_square(x.field))
+    if y**2 != x:
         raise ValueError(f"{x} is not a square in {x.field.name}")
-    if not x:
-        return x
-    root = _by_norm(x) if len(x.coefficients) == 2 else _tonelli_shanks(x)
-    return min(root, -root, key=lambda y: y.to_ints())
+    return min(y, -y, key=lambda z: z.to_ints())
 
 
-def _by_norm(x: Element) -> Element:
-    """A root y0 + y1·t in a quadratic extension, from roots in the field below.
-
-    x0 = y0² + β·y1² and ±√N(x) = y0² − β·y1², so y0² is half their sum.
-    """
-    field, (x0, x1) = x.field, x.coefficients
-    if not x1:
-        if is_square(x0):
-            return field(sqrt(x0))
-        t = field.element(x0.field.zero, x0.field.one)
-        return t * sqrt(x0 / (t**2).coefficients[0])
-    n = sqrt(x.norm())
-    candidate = (x0 + n) / 2
-    y0 = sqrt(candidate if is_square(candidate) else candidate - n)
-    return field.element(y0, x1 / (2 * y0))
+def sgn0(ints: Sequence[int]) -> int:
+    """The sign of RFC 9380: the parity of the first coefficient that is not 0."""
+    return next((n & 1 for n in ints if n), 0)
 
 
-def _tonelli_shanks(x: Element) -> Element:
-    """A root of a non-zero square. Where the field's order is 3 mod 4, this is one power."""
-    s, odd = _split_twos(x.field.order - 1)
-    w = x ** (odd // 2)
-    root = x * w
-    error = root * w  # root² = x·error throughout, and the order of error falls to 1
-    if error == 1:
-        return root
-    z = _two_power_root_of_unity(x.field)
-    while error != 1:
-        m, probe = 0, error
-        while probe != 1:
-            m, probe = m + 1, probe**2
-        correction = z ** (1 << (s - m - 1))
-        s, z = m, correction**2
-        root, error = root * correction, error * z
-    return root
+@formula
+def root(x: Element, ν: Constant) -> Element:
+    """A square root of x if it has one, and otherwise of ν·x. ν is a non-square of the field."""
+    if len(x.coefficients) == 2:
+        return if_zero(x, lambda: x, lambda: _quadratic_root(x, ν))
+    if x.field.subfields:
+        return if_zero(x, lambda: x, lambda: _odd_degree_root(x, ν))
+    return _tonelli_shanks(x, ν)
 
 
-def _split_twos(n: int) -> tuple[int, int]:
-    s = (n & -n).bit_length() - 1
-    return s, n >> s
+def _tonelli_shanks(x: Element, ν: Constant) -> Element:
+    """In Fp. Where p ≡ 3 (mod 4) this is one power."""
+    odd, corrections = _corrections(ν)
+    w = windowed_power(x, odd // 2)
+    y = x * w
+    state = y, y * w  # y² = x·error throughout, and the order of error falls to 1
+    for n, (y_factor, error_factor) in enumerate(corrections):
+        state = _corrected(state, len(corrections) - 1 - n, y_factor, error_factor)
+    return state[0]
+
+
+def _corrected(
+    state: tuple[Element, Element], squarings: int, y_factor: Constant, error_factor: Constant
+) -> tuple[Element, Element]:
+    y, error = state
+    probe = error ** (1 << squarings)
+    return if_zero(probe - 1, lambda: state, lambda: (y_factor * y, error_factor * error))
 
 
 @lru_cache(maxsize=64)
 @uncounted()
-def _two_power_root_of_unity(field: Field) -> Element:
+def _corrections(ν: Constant) -> tuple[int, list[tuple[Constant, Constant]]]:
+    """The odd part of p − 1, and factors that lower the error's order. The first brings in ν."""
+    order = ν.value.field.p - 1
+    s = (order & -order).bit_length() - 1
+    z = ν.value ** (order >> s)
+    factors = [(Constant(ν.value ** ((order >> s) // 2 + 1)), Constant(z))]
+    for _ in range(s - 1):
+        factors.append((Constant(z), Constant(z := z**2)))
+    return order >> s, factors
+
+
+def _with_square_norm(x: Element, ν: Constant, β: Constant) -> tuple[Element, Element]:
+    """x or ν·x, whichever is a square, and a root of its norm. β is a non-square below."""
+    norm = x.norm()
+    n = root(norm, β)
+    return if_zero(n**2 - norm, lambda: (x, n), lambda: (ν * x, _norm_root(ν, β, x.field) * n))
+
+
+@lru_cache(maxsize=64)
+@uncounted()
+def _norm_root(ν: Constant, β: Constant, field: Field) -> Constant:
+    return Constant(sqrt(field(ν.value).norm() / β.value))
+
+
+def _quadratic_root(x: Element, ν: Constant) -> Element:
+    """y0 + y1·t with t² = β. Since x0 = y0² + β·y1² and ±√N(x) = y0² − β·y1², half their sum is
+    y0² or β·y1², and the root of one gives the other by x1 = 2·y0·y1.
+    """
+    β = x.field.nonresidue  # type: ignore[attr-defined]
+    square, n = _with_square_norm(x, ν, β)
+    x0, x1 = square.coefficients
+    half_sum = (x0 + n) / 2
+    d = if_zero(half_sum, lambda: x0, lambda: half_sum)
+    s = root(d, β)
+    other = x1 / (2 * s)
+    return if_zero(
+        s**2 - d,
+        lambda: x.field.element(s, other),
+        lambda: x.field.element(β * other, _reciprocal(β) * s),
+    )
+
+
+@lru_cache(maxsize=64)
+@uncounted()
+def _reciprocal(c: Constant) -> Constant:
+    return Constant(c.value.inverse())
+
+
+def _odd_degree_root(x: Element, ν: Constant) -> Element:
+    """Over Fq, N(x) = x^e with e = 1 + q + … + q^(d−1), so √x = x^((e+1)/2)/√N(x).
+
+    And (e + 1)/2 = 1 + ((q + 1)/2)(q + q³ + … + q^(d−2)), which leaves one short power.
+    """
+    base = x.field.subfields[-1]
+    square, n = _with_square_norm(x, ν, non_square(base))
+    y = windowed_power(square, (base.order + 1) // 2)
+    conjugates = (y.frobenius(j * base.degree) for j in range(1, len(x.coefficients), 2))
+    return reduce(mul, conjugates, square) * n.inverse()
+
+
+@formula
+def windowed_power(x: Element, n: int) -> Element:
+    """x^n for n ≥ 0, with sliding windows."""
+    if n == 0:
+        return x.field.one
+    width = 5 if n.bit_length() > 200 else 3
+    return power(x, window_digits(n, width), lambda y: y.square(), mul, lambda y: y.inverse())
+
+
+@lru_cache(maxsize=64)
+@uncounted()
+def non_square(field: Field) -> Constant:
+    """A non-square with small coefficients."""
     # In an extension of even degree all of Fp is square, so the search starts outside it.
     candidates = (field([n] + [1] * (field.degree - 1)) for n in range(field.p))
-    non_square = next((z for z in candidates if not is_square(z)), None)
-    if non_square is None:
-        non_square = next(z for z in field.elements() if not is_square(z))
-    return non_square ** _split_twos(field.order - 1)[1]
+    return Constant(next(z for z in chain(candidates, field.elements()) if not is_square(z)))

@@ -23,7 +23,7 @@ class Program:
     """The entry points of one curve.
 
     `kinds` has an example of each kind of value. A kind K that is a group has the entries
-    "K.add", "K.double" and "K.negate", whichever way the group is usually written.
+    "K.add", "K.double", "K.negate" and "K.endomorphism", whichever way it is usually written.
     """
 
     name: str

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from operator import index
 from typing import Any
 
 
 class InvalidElementError(ValueError):
     """Numbers that are no element of the group. `check` names the test that they failed:
-    "length", "range", "curve" or "subgroup".
+    "length", "flags", "infinity", "range", "curve" or "subgroup".
     """
 
     def __init__(self, check: str, message: str) -> None:
@@ -35,3 +35,23 @@ def integers(name: str, values: Any) -> tuple[int, ...]:
     ):
         raise TypeError(f"{name} must be a sequence of integers, not {type(values).__name__}")
     return tuple([integer(f"each entry of {name}", value) for value in values])
+
+
+def as_bytes(name: str, value: Any) -> bytes:
+    """Any bytes-like argument as `bytes`."""
+    if type(value) is bytes:
+        return value
+    try:
+        return memoryview(value).tobytes()
+    except TypeError:
+        remedy = ": use .encode() or bytes.fromhex()" if isinstance(value, str) else ""
+        raise TypeError(f"{name} must be bytes, not {type(value).__name__}{remedy}") from None
+
+
+def check_coefficients(subject: str, numbers: Sequence[int], length: int, p: int) -> None:
+    if len(numbers) != length:
+        message = f"{subject} has a length of {length} integers, not {len(numbers)}"
+        raise InvalidElementError("length", message)
+    for j, n in enumerate(numbers):
+        if not 0 <= n < p:
+            raise InvalidElementError("range", f"coefficient {j} is out of the range [0, p)")

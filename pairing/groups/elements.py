@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, NoReturn, Self, SupportsIndex
 
 from pairing.curves import Affine, Infinity
 from pairing.fields import Element
+from pairing.groups import bases
 from pairing.groups.checks import integer
 from pairing.groups.values import Value
 
 if TYPE_CHECKING:
-    from pairing.groups.group import Group, PointGroup, TargetGroup
+    from pairing.groups.group import Group
+    from pairing.groups.points import PointGroup
+    from pairing.groups.target import TargetGroup
 
 
 class GroupElement(Value):
@@ -24,6 +27,10 @@ class GroupElement(Value):
     def group(self) -> Group[Self]:
         return self._space
 
+    @property
+    def is_identity(self) -> bool:
+        return self == self._space.identity
+
 
 class GroupPoint(GroupElement):
     """A point of G1 or G2: `P + Q`, `P - Q`, `-P`, `k * P`, `sum(points)`."""
@@ -34,6 +41,10 @@ class GroupPoint(GroupElement):
     @property
     def is_identity(self) -> bool:
         return self._space._is_infinity(self._handle)
+
+    def to_bytes(self, format: str | None = None) -> bytes:
+        """The encoding in one of the group's `formats`."""
+        return self._space._to_bytes(self, format)
 
     def to_affine(self) -> Affine | Infinity:
         """The same point in the readable classes, with coordinates `x` and `y` if it is finite."""
@@ -72,13 +83,17 @@ class TargetElement(GroupElement):
     __slots__ = ()
     _space: TargetGroup
 
-    @property
-    def is_identity(self) -> bool:
-        return self == self._space.identity
+    def to_ints(self, basis: str = "tower") -> list[int]:
+        """The coefficients over Fp, in one of the group's `bases`."""
+        return bases.from_tower(self._space._setting.top, basis, self._key())
+
+    def to_bytes(self, format: str | None = None) -> bytes:
+        """The encoding in one of the group's `formats`."""
+        return self._space._to_bytes(self, format)
 
     def to_field(self) -> Element:
         """The same value in the readable classes, as an element of the top field."""
-        return self._space._setting.tower.Fq6(self._key())
+        return self._space._setting.top(self._key())
 
     def inverse(self) -> TargetElement:
         return self._space._call("GT.negate", self)
@@ -113,7 +128,7 @@ class MillerValue(Value):
 
     def to_field(self) -> Element:
         """The same value in the readable classes, as an element of the top field."""
-        return self._space._setting.tower.Fq6(self._key())
+        return self._space._setting.top(self._key())
 
     def __mul__(self, other: MillerValue) -> MillerValue:
         F = self._space
@@ -122,3 +137,18 @@ class MillerValue(Value):
 
     def __rmul__(self, other: int) -> MillerValue:
         return self if type(other) is int and other == 1 else NotImplemented  # for math.prod()
+
+
+class PreparedPoint:
+    """A point of G2 with the lines of its Miller loop. It stands for that point in any pairing."""
+
+    __slots__ = ("_lines", "point")
+
+    def __init__(self, point: GroupPoint, lines: Value | None) -> None:
+        self.point, self._lines = point, lines
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.point.curve.prepare, (self.point,)
+
+    def __repr__(self) -> str:
+        return f"<lines of {self.point!r}>"

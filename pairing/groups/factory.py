@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from pairing.backends import engine_for
-from pairing.families.catalogue import by_name, by_seed, catalogue
+from pairing.families.catalogue import by_name, by_seed, catalogue, setting_of
 from pairing.families.derive import derive
-from pairing.families.family import BLS12, BN, Family
+from pairing.families.family import BLS12, BLS24, BN, Family
 from pairing.families.parameters import Parameters
-from pairing.families.setting import setting_of
 from pairing.groups.checks import integer, integers
 from pairing.groups.pairings import Curve
 
@@ -57,6 +56,19 @@ def bls12(
 ) -> Curve:
     """The Barreto–Lynn–Scott curve of embedding degree 12 with this seed. See `bn`."""
     return _from_seed(BLS12, seed, b, beta, xi, allow_composite, backend)
+
+
+def bls24(
+    seed: int,
+    *,
+    b: int | None = None,
+    beta: int | None = None,
+    xi: Sequence[int] | None = None,
+    allow_composite: bool = False,
+    backend: str = "auto",
+) -> Curve:
+    """The same with embedding degree 24. `xi` is four integers, in Fp4 = Fp2[v] with v² = i."""
+    return _from_seed(BLS24, seed, b, beta, xi, allow_composite, backend)
 
 
 def _from_seed(

@@ -1,19 +1,16 @@
-"""The groups G1, G2 and GT: their generators, their membership tests and their multiples."""
+"""What G1, G2 and GT share: their multiples, and tables for a fixed base."""
 
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Generic, SupportsIndex, TypeVar
 
-from pairing.backends.engine import Handle
-from pairing.curves import Affine, EllipticCurve, Infinity, Jacobian
-from pairing.fields.cyclotomic import is_cyclotomic
-from pairing.formula import uncounted
-from pairing.groups.checks import InvalidElementError, integers
-from pairing.groups.elements import GroupElement, GroupPoint, MillerValue, TargetElement
+from pairing.curves.multiples import signed_windows
+from pairing.groups.checks import InvalidElementError, integer
+from pairing.groups.elements import GroupElement
 from pairing.groups.values import Space, Value
 
 if TYPE_CHECKING:
@@ -25,9 +22,15 @@ E = TypeVar("E", bound=GroupElement)
 class Group(Space[E]):
     """A cyclic group of order r."""
 
+    def __init__(self, curve: Curve, name: str, noun: str, value_class: type[E]) -> None:
+        super().__init__(curve, name, noun, value_class)
+        self.order: int = curve.r
+        self._subgroup = self._setting.subgroups[name]
+
     @property
-    def order(self) -> int:
-        return self.curve.r
+    def cofactor(self) -> int:
+        """The index of the group in the curve's points, or in the cyclotomic subgroup."""
+        return self._subgroup.cofactor
 
     @cached_property
     def identity(self) -> E:
@@ -43,129 +46,72 @@ class Group(Space[E]):
             raise TypeError(f"rng must be a random.Random, not {type(rng).__name__}")
         return self._multiple(self.generator, (rng or secrets.SystemRandom()).randrange(self.order))
 
+    def precompute(self, base: E, width: int = 7) -> FixedBase[E]:
+        """A table that speeds up multiples of one element: `k * table`, or in GT `table ** k`."""
+        return FixedBase(self, self._require(base, "the base"), integer("width", width))
+
     def __contains__(self, value: object) -> bool:
         return isinstance(value, Value) and value._space == self
 
     def _multiple(self, x: E, scalar: int) -> E:
         k = scalar % self.order
-        if 2 * k > self.order:
-            x, k = self._call(f"{self.name}.negate", x), self.order - k
-        return self._combine([x], [k]) if k else self.identity
+        if k == 0:
+            return self.identity
+        short = k if 2 * k < self.order else k - self.order
+        if short.bit_length() * self._subgroup.dimension <= self.order.bit_length():
+            return self._combine([x], [short])
+        return self._combine([x], self._subgroup.lattice.split(k))
 
     def _combine(self, bases: Sequence[E], scalars: Sequence[int]) -> E:
-        """Σ scalars[j]·bases[j], for positive scalars. The bases may have any order."""
         worker = self._worker()
         handles = [x._on(worker) for x in bases]
         return self._received(worker, worker.combine(self.name, handles, scalars))
 
     def _in_subgroup(self, x: E) -> E:
-        if self._combine([x], [self.order]) != self.identity:
+        """x, which is on the curve or in the cyclotomic subgroup, if its order divides r."""
+        if self.cofactor > 1 and not self._call(f"{self.name}.residual", x).is_identity:
             message = f"not in the subgroup {self.name} of {self.curve.name}: its order is wrong"
             raise InvalidElementError("subgroup", message)
         return x
 
 
-class PointGroup(Group[GroupPoint]):
-    """G1 or G2. `elliptic_curve` is the readable curve on which its points lie."""
+class FixedBase(Generic[E]):
+    """[d·2^(w·j)]base for each window j and digit d, so that a multiple takes no doubling."""
 
-    def __init__(
-        self, curve: Curve, name: str, elliptic_curve: EllipticCurve, generator: Sequence[int]
-    ) -> None:
-        super().__init__(curve, name, f"{name} point", GroupPoint)
-        self.elliptic_curve = elliptic_curve
-        self._generator = generator
-        self._degree = elliptic_curve.field.degree
+    __array_ufunc__ = None
 
-    @cached_property
-    def identity(self) -> GroupPoint:
-        return self._from_affine(self.elliptic_curve.infinity)
+    def __init__(self, group: Group[E], base: E, width: int) -> None:
+        if not 2 <= width <= 12:
+            raise ValueError(f"width must be from 2 to 12, not {width}")
+        self.base, self.width, self._group = base, width, group
+        self._rows: list[list[E]] = []
+        for _ in range(group.order.bit_length() // width + 1):
+            row = [base]
+            while len(row) < 2 ** (width - 1):
+                row.append(group._call(f"{group.name}.add", row[-1], base))
+            self._rows.append(row)
+            base = group._call(f"{group.name}.double", row[-1])
 
-    @cached_property
-    def generator(self) -> GroupPoint:
-        return self._from_affine(self._affine(self._generator))
+    def _multiple(self, scalar: SupportsIndex) -> E:
+        G = self._group
+        digits = signed_windows(integer("a scalar", scalar) % G.order, self.width, len(self._rows))
+        terms = [row[abs(d) - 1] for row, d in zip(self._rows, digits, strict=True) if d]
+        return G._combine(terms, [1 if d > 0 else -1 for d in digits if d]) if terms else G.identity
 
-    def from_ints(self, ints: Iterable[SupportsIndex]) -> GroupPoint:
-        """The point with these coefficients of x and then y; with none, infinity.
+    def __mul__(self, scalar: SupportsIndex) -> E:
+        if self._group.name == "GT":
+            raise TypeError("GT is written multiplicatively: use table ** k")
+        return self._multiple(scalar)
 
-        Length, range, curve equation and subgroup are checked.
-        """
-        numbers = integers("ints", ints)
-        if not numbers:
-            return self.identity
-        _check_coefficients(self, numbers, 2 * self._degree)
-        P = self._affine(numbers)
-        assert isinstance(P, Affine)
-        if P.y**2 != self.elliptic_curve.y_squared(P.x):
-            raise InvalidElementError("curve", f"{P} is not on the curve {self.elliptic_curve}")
-        return self._in_subgroup(self._from_affine(P))
+    __rmul__ = __mul__
 
-    def _affine(self, ints: Sequence[int]) -> Affine | Infinity:
-        curve, n = self.elliptic_curve, self._degree
-        if not ints:
-            return curve.infinity
-        return Affine(curve, curve.field(ints[:n]), curve.field(ints[n:]))
+    def __pow__(self, exponent: SupportsIndex) -> E:
+        if self._group.name != "GT":
+            raise TypeError("G1 and G2 are written additively: use k * table")
+        return self._multiple(exponent)
 
-    def _from_affine(self, point: Affine | Infinity) -> GroupPoint:
-        return self._load(self._reference.store(Jacobian.of(point)))
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._group.precompute, (self.base, self.width)
 
-    def _is_infinity(self, handle: Handle) -> bool:
-        return self._engine.is_zero(handle, 2 * self._degree)
-
-    def _ints_of(self, handle: Handle) -> list[int]:
-        if self._is_infinity(handle):
-            return []
-        with uncounted():
-            normalized = self._engine.call(f"{self.name}.normalize", handle)
-        return self._engine.store(normalized)[: 2 * self._degree]
-
-
-class TargetGroup(Group[TargetElement]):
-    """GT: the roots of unity of order r in the top field."""
-
-    def __init__(self, curve: Curve) -> None:
-        super().__init__(curve, "GT", "GT element", TargetElement)
-
-    @cached_property
-    def identity(self) -> TargetElement:
-        return self._load(self._setting.tower.Fq6.one.to_ints())
-
-    @cached_property
-    def generator(self) -> TargetElement:
-        """The pairing of the two generators."""
-        with uncounted():
-            return self.curve.pair(self.curve.G1.generator, self.curve.G2.generator)
-
-    def from_ints(self, ints: Iterable[SupportsIndex]) -> TargetElement:
-        """The element with these coefficients. Length, range and subgroup are checked."""
-        numbers, tower = integers("ints", ints), self._setting.tower
-        _check_coefficients(self, numbers, tower.Fq6.degree)
-        # The power by r takes cyclotomic squares, which are right in that subgroup only.
-        if not is_cyclotomic(tower, tower.Fq6(numbers)):
-            message = f"not in the subgroup GT of {self.curve.name}, nor in the cyclotomic subgroup"
-            raise InvalidElementError("subgroup", message)
-        return self._in_subgroup(self._load(numbers))
-
-
-class MillerValues(Space[MillerValue]):
-    """The top field without 0."""
-
-    def __init__(self, curve: Curve) -> None:
-        super().__init__(curve, "F", "Miller value", MillerValue)
-
-    def from_ints(self, ints: Iterable[SupportsIndex]) -> MillerValue:
-        numbers = integers("ints", ints)
-        _check_coefficients(self, numbers, self._setting.tower.Fq6.degree)
-        if not any(numbers):
-            raise InvalidElementError("range", "a Miller value is not 0")
-        return self._load(numbers)
-
-
-def _check_coefficients(
-    space: Group[E] | MillerValues, numbers: Sequence[int], length: int
-) -> None:
-    if len(numbers) != length:
-        message = f"a {space._noun} of {space.curve.name} has length {length}, not {len(numbers)}"
-        raise InvalidElementError("length", message)
-    for j, n in enumerate(numbers):
-        if not 0 <= n < space.curve.p:
-            raise InvalidElementError("range", f"coefficient {j} is out of the range [0, p)")
+    def __repr__(self) -> str:
+        return f"<table of {self.base!r}>"

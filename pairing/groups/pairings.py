@@ -9,12 +9,18 @@ from operator import mul
 from typing import Any, Self
 
 from pairing.backends import engine_for
-from pairing.families.setting import SHARED_LOOPS, Setting
+from pairing.families.setting import Setting
+from pairing.families.sextic import STORED_LOOPS
 from pairing.fields import Field
-from pairing.groups.elements import GroupPoint, MillerValue, TargetElement
-from pairing.groups.group import MillerValues, PointGroup, TargetGroup
+from pairing.groups.elements import GroupPoint, MillerValue, PreparedPoint, TargetElement
+from pairing.groups.hashing import hash_to_field
+from pairing.groups.points import PointGroup
+from pairing.groups.target import MillerValues, TargetGroup
+from pairing.groups.values import Space, Value
 
-Pair = tuple[GroupPoint, GroupPoint]
+SecondArgument = GroupPoint | PreparedPoint
+Pair = tuple[GroupPoint, SecondArgument]
+_LIBRARIES = ("blst", "mcl", "arkworks", "gnark", "noble", "py_ecc")
 
 
 class Curve:
@@ -29,41 +35,52 @@ class Curve:
         self.seed: int = parameters.seed
         self.security: str = parameters.security
         self.p: int = setting.p
-        self.q: int = setting.curve.field.order
+        self.q: int = setting.curves["G1"].field.order
         self.r: int = setting.r
-        self.embedding_degree: int = setting.family.embedding_degree
-        self.G1 = PointGroup(self, "G1", setting.curve, parameters.g1)
-        self.G2 = PointGroup(self, "G2", setting.twist, parameters.g2)
+        self.embedding_degree: int = setting.top.degree
+        self.G1 = PointGroup(self, "G1", parameters.g1)
+        self.G2 = PointGroup(self, "G2", parameters.g2)
         self.GT = TargetGroup(self)
         self._miller_values = MillerValues(self)
+        self._lines = Space(self, "lines", "list of lines", Value)
 
     def field(self, name: str) -> Field:
-        """A field of the tower in the readable classes: "Fp", "Fp2", "Fp6" or "Fp12"."""
-        top = self._setting.tower.Fq6
+        """A field of the tower in the readable classes: "Fp", "Fp2", "Fp12" and so on."""
+        top = self._setting.top
         fields = {field.name: field for field in (*top.subfields, top)}
         if name not in fields:
             raise ValueError(f"the tower of {self.name} has {', '.join(fields)}, not {name!r}")
         return fields[name]
 
-    def pair(self, P: GroupPoint, Q: GroupPoint, convention: str = "exact") -> TargetElement:
+    def hash_to_scalar(self, message: Any, dst: Any) -> int:
+        """An integer modulo r, by hash_to_field of RFC 9380."""
+        return hash_to_field(message, dst, self.r)[0][0]
+
+    def pair(self, P: GroupPoint, Q: SecondArgument, convention: str = "exact") -> TargetElement:
         """The optimal ate pairing of P in G1 and Q in G2.
 
         "exact" raises the Miller value to (p^k − 1)/r. "fast" gives a cheaper power of that:
-        2u(6u² + 3u + 1) on a BN curve of seed u, and 3 on a BLS curve.
+        2u(6u² + 3u + 1) on a BN curve of seed u, and 3 on a BLS curve. "blst", "mcl", "arkworks",
+        "gnark", "noble" and "py_ecc" give that library's value.
         """
         return self.pair_product([(P, Q)], convention)
 
     def pair_product(self, pairs: Iterable[Pair], convention: str = "exact") -> TargetElement:
         """The product of pairings, with shared squarings and one final exponentiation."""
-        entry = self._final_entry(convention)
-        f = self._miller_product(pairs)
-        return self.GT.identity if f is None else self.GT._call(entry, f)
+        return self._finished(self._miller_product(pairs), convention)
 
     def pair_check(self, pairs: Iterable[Pair]) -> bool:
         """Whether the product of the pairings is 1."""
         return self.pair_product(pairs, self._setting.checking_convention).is_identity
 
-    def miller_loop(self, P: GroupPoint, Q: GroupPoint) -> MillerValue:
+    def prepare(self, Q: GroupPoint) -> PreparedPoint:
+        """Store the lines of a point of G2 that will be paired many times."""
+        Q = self.G2._require(Q, "the point to prepare")
+        if Q.is_identity or "lines" not in self._setting.program.entries:
+            return PreparedPoint(Q, None)
+        return PreparedPoint(Q, self._lines._call("lines", Q))
+
+    def miller_loop(self, P: GroupPoint, Q: SecondArgument) -> MillerValue:
         """The first half of `pair`."""
         f = self._miller_product([(P, Q)])
         return self._miller_values._load(self.GT.identity.to_ints()) if f is None else f
@@ -71,61 +88,77 @@ class Curve:
     def final_exponentiation(self, f: MillerValue, convention: str = "exact") -> TargetElement:
         """The second half of `pair`."""
         f = self._miller_values._require(f, "the argument of final_exponentiation")
-        return self.GT._call(self._final_entry(convention), f)
+        return self._finished(f, convention)
 
     def tate(self, P: GroupPoint, Q: GroupPoint) -> TargetElement:
         """The reduced Tate pairing f_{r,P}(Q)^((p^k − 1)/r), with f from its definition."""
-        if not self._finite_pairs([(P, Q)]):
+        if not self._are_finite(P, Q):
             return self.GT.identity
         f = self._setting.tate_function(P.to_affine(), Q.to_affine())
         return self.final_exponentiation(self._miller_values._load(f.to_ints()))
 
     def weil(self, P: GroupPoint, Q: GroupPoint) -> TargetElement:
         """The Weil pairing (−1)^r · f_{r,P}(Q) / f_{r,Q}(P), from its definition."""
-        if not self._finite_pairs([(P, Q)]):
+        if not self._are_finite(P, Q):
             return self.GT.identity
         return self.GT._load(self._setting.weil(P.to_affine(), Q.to_affine()).to_ints())
 
-    def _final_entry(self, convention: str) -> str:
-        known = self._setting.family.hard_parts
+    def _finished(self, f: MillerValue | None, convention: str) -> TargetElement:
+        known = self._setting.conventions
+        if convention in _LIBRARIES and convention not in known:
+            raise ValueError(f"{convention} has no {self.family} curve, so it has no value to give")
         if not isinstance(convention, str) or convention not in known:
             raise ValueError(
                 f"no convention is called {convention!r}; there are {', '.join(known)}"
             )
-        return f"final.{convention}"
+        if f is None:
+            return self.GT.identity
+        hard_part, sign = known[convention]
+        e = self.GT._call(f"final.{hard_part}", f)
+        return e if sign > 0 else e.inverse()
 
-    def _finite_pairs(self, pairs: Iterable[Pair]) -> list[Pair]:
-        """The pairs that can pair to something other than 1."""
-        finite = []
-        for pair in pairs:
-            try:
-                P, Q = pair
-            except (TypeError, ValueError):
-                raise TypeError("give pairs of points, as in [(P1, Q1), (P2, Q2)]") from None
-            if P not in self.G1 or Q not in self.G2:
-                if P in self.G2 and Q in self.G1:
-                    raise TypeError("the arguments are swapped: the G1 point comes first, then G2")
-                self.G1._require(P, "the first argument of a pairing")
-                self.G2._require(Q, "the second argument of a pairing")
-            if not (P.is_identity or Q.is_identity):
-                finite.append((P, Q))
-        return finite
+    def _are_finite(self, P: GroupPoint, Q: GroupPoint) -> bool:
+        """Check a pairing's arguments, and say whether they can pair to something other than 1."""
+        if P not in self.G1 or Q not in self.G2:
+            if P in self.G2 and Q in self.G1:
+                raise TypeError("the arguments are swapped: the G1 point comes first, then G2")
+            self.G1._require(P, "the first argument of a pairing")
+            self.G2._require(Q, "the second argument of a pairing")
+        return not (P.is_identity or Q.is_identity)
 
     def _miller_product(self, pairs: Iterable[Pair]) -> MillerValue | None:
-        finite, factors, start = self._finite_pairs(pairs), [], 0
-        for n in SHARED_LOOPS:
-            while start + n <= len(finite):
-                factors.append(self._shared_loop(finite[start : start + n]))
-                start += n
+        plain: list[tuple[GroupPoint, GroupPoint, Value]] = []
+        stored: list[tuple[GroupPoint, GroupPoint, Value]] = []
+        for pair in pairs:
+            try:
+                P, given = pair
+            except (TypeError, ValueError):
+                raise TypeError("give pairs of points, as in [(P1, Q1), (P2, Q2)]") from None
+            Q, lines = (
+                (given.point, given._lines) if isinstance(given, PreparedPoint) else (given, None)
+            )
+            if self._are_finite(P, Q):
+                (stored if lines else plain).append((P, Q, lines or Q))
+        factors = []
+        for entry, sizes, terms in (
+            ("miller", self._setting.shared_loops, plain),
+            ("stored", STORED_LOOPS, stored),
+        ):
+            for n in sizes:
+                while len(terms) >= n:
+                    factors.append(self._shared_loop(f"{entry}.{n}", terms[-n:]))
+                    del terms[-n:]
         return reduce(mul, factors) if factors else None
 
-    def _shared_loop(self, pairs: list[Pair]) -> MillerValue:
+    def _shared_loop(
+        self, entry: str, terms: list[tuple[GroupPoint, GroupPoint, Value]]
+    ) -> MillerValue:
         F = self._miller_values
-        f = F._call(f"miller.{len(pairs)}", *[point for pair in pairs for point in pair])
+        f = F._call(entry, *[x for P, _, second in terms for x in (P, second)])
         if not self._engine.is_zero(f._handle):
             return f
         # A Q of tiny order met an exceptional case of the fast steps.
-        values = [self._setting.ate_function(P.to_affine(), Q.to_affine()) for P, Q in pairs]
+        values = [self._setting.ate_function(P.to_affine(), Q.to_affine()) for P, Q, _ in terms]
         return F._load(reduce(mul, values).to_ints())
 
     def _mixes_with(self, other: Curve) -> bool:

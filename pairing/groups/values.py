@@ -108,6 +108,8 @@ class Space(Generic[V]):
         if isinstance(value, self._value_class) and value._space == self:
             return value
         expected = f"{role} must be a {self._noun} of {self.curve.name}"
+        if isinstance(value, bytes | bytearray | memoryview):
+            raise TypeError(f"{expected}, not bytes: decode it with c.{self.name}.from_bytes")
         if not isinstance(value, Value):
             raise TypeError(f"{expected}, not {type(value).__name__}")
         remedy = "" if value.curve._mixes_with(self.curve) else "; use one curve throughout"

@@ -1,4 +1,4 @@
-"""Final exponentiations for embedding degree 12.
+"""Final exponentiations for curves with a sextic twist. For embedding degree 12:
 
 (p¹² − 1)/r = (p⁶ − 1)(p² + 1) · d, where d = (p⁴ − p² + 1)/r. Frobenius maps make the first
 factors easy. For the hard part, d or a multiple of it is written in base p, with digits that are
@@ -63,27 +63,36 @@ def bn_fuentes_castaneda(f: Cyclotomic, u: int) -> Cyclotomic:
     return (a * f6uu * f) * b.frobenius(1) * a.frobenius(2) * (b / f).frobenius(3)
 
 
-def _bls12_tail(g: Cyclotomic, u: int) -> Cyclotomic:
-    """g^((u − 1)(u + p)(u² + p² − 1))."""
+def _bls_tail(g: Cyclotomic, u: int, k: int) -> Cyclotomic:
+    """g to the power (u − 1)(u + p)(u² + p² − 1), or (u − 1)(u + p)(u² + p²)(u⁴ + p⁴ − 1)."""
     a = g**u / g  # u − 1
     b = a**u * a.frobenius(1)  # (u − 1)(u + p)
-    return (b ** abs(u)) ** abs(u) * b.frobenius(2) / b
+    if k == 24:
+        b = _even_power(b, u, 2) * b.frobenius(2)
+    return _even_power(b, u, k // 6) * b.frobenius(k // 6) / b
+
+
+def _even_power(g: Cyclotomic, u: int, n: int) -> Cyclotomic:
+    """g^(u^n), for an even n."""
+    for _ in range(n):
+        g = g ** abs(u)
+    return g
 
 
 @phase("hard part")
-def bls12_exact(f: Cyclotomic, u: int) -> Cyclotomic:
-    """f^d on a BLS12 curve, where d = ((u − 1)/3)(u − 1)(u + p)(u² + p² − 1) + 1.
+def bls_exact(f: Cyclotomic, u: int, k: int = 12) -> Cyclotomic:
+    """f^d on a BLS12 or BLS24 curve, where d − 1 is (u − 1)/3 times the exponent of the tail.
 
     (u − 1)/3 is dense where u is sparse, which makes this dearer than the cube.
     """
-    return _bls12_tail(f ** ((u - 1) // 3), u) * f
+    return _bls_tail(f ** ((u - 1) // 3), u, k) * f
 
 
 @phase("hard part")
-def bls12_hayashida(f: Cyclotomic, u: int) -> Cyclotomic:
-    """f^(3d) on a BLS12 curve, by Hayashida, Hayasaka and Teruya, "Efficient final
+def bls_hayashida(f: Cyclotomic, u: int, k: int = 12) -> Cyclotomic:
+    """f^(3d) on a BLS12 or BLS24 curve, by Hayashida, Hayasaka and Teruya, "Efficient final
     exponentiation via cyclotomic structure for pairings over families of elliptic curves".
 
-    It takes 5 powers by u, 7 products, 1 square and 2 Frobenius maps.
+    For k = 12 it takes 5 powers by u, 7 products, 1 square and 2 Frobenius maps.
     """
-    return _bls12_tail(f**u / f, u) * (f**2 * f)
+    return _bls_tail(f**u / f, u, k) * (f**2 * f)

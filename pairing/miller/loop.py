@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from pairing.curves import Affine, Homogeneous, Jacobian, SexticTwist
 from pairing.curves.projective import Projective
@@ -43,8 +43,26 @@ class Walk:
         self.T, line = self.coordinates.add(self.twist, self.T, R, self.P)
         return line
 
+    def add_image(self, sign: int, n: int = 0) -> Line:
+        """Add ±ψ^n(Q)."""
+        R = self.twist.frobenius(self.Q, n) if n else self.Q
+        return self.add(R if sign > 0 else -R)
 
-def miller_loop(n: int, walks: Sequence[Walk], signed: bool = True) -> Element:
+    def negate(self) -> None:
+        self.T = -self.T
+
+
+class Moves(Protocol):
+    """What a Miller loop asks of a walk. Stored lines can answer too."""
+
+    def double(self) -> Line: ...
+
+    def add_image(self, sign: int, n: int = 0) -> Line: ...
+
+    def negate(self) -> None: ...
+
+
+def miller_loop(n: int, walks: Sequence[Moves], signed: bool = True) -> Element:
     """The product of the f_{n,Q}(P), for |n| > 1, up to factors that the final power removes.
 
     All the pairs share the squarings of f. For n < 0 a conjugate stands for the inverse
@@ -54,7 +72,7 @@ def miller_loop(n: int, walks: Sequence[Walk], signed: bool = True) -> Element:
     for digit in reversed(cheapest_digits(abs(n), widths=[2] if signed else [])[:-1]):
         lines = [walk.double() for walk in walks]
         if digit:
-            lines += [walk.add(walk.Q if digit > 0 else -walk.Q) for walk in walks]
+            lines += [walk.add_image(digit) for walk in walks]
         if f is not None:
             f = f**2
         elif len(lines) > 1:  # f is still 1, so the first lines need no dense product
@@ -68,25 +86,23 @@ def miller_loop(n: int, walks: Sequence[Walk], signed: bool = True) -> Element:
     if n > 0:
         return f
     for walk in walks:
-        walk.T = -walk.T
+        walk.negate()
     return f.conjugate()
 
 
 @phase("Miller loop")
-def bls_loop(u: int, walks: Sequence[Walk]) -> Element:
+def bls_loop(u: int, walks: Sequence[Moves]) -> Element:
     """f_{u,Q}(P), for a BLS curve of seed u."""
     return miller_loop(u, walks)
 
 
 @phase("Miller loop")
-def bn_loop(u: int, walks: Sequence[Walk], signed: bool = True) -> Element:
+def bn_loop(u: int, walks: Sequence[Moves], signed: bool = True) -> Element:
     """f_{6u+2,Q}(P) · l_{T,ψQ}(P) · l_{T+ψQ,−ψ²Q}(P) with T = [6u + 2]Q, for a BN curve of seed u.
 
     Aranha et al., Algorithm 6, lines 1 to 10.
     """
     f = miller_loop(6 * u + 2, walks, signed)
     for walk in walks:
-        Q1 = walk.twist.frobenius(walk.Q)
-        Q2 = walk.twist.frobenius(walk.Q, 2)
-        f = f * (walk.add(Q1) * walk.add(-Q2))
+        f = f * (walk.add_image(1, 1) * walk.add_image(-1, 2))
     return f

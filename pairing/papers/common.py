@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pairing.costs import Table
+from pairing.families.sextic import SexticSetting
 from pairing.formula import Counts, count, reduction, uncounted
 from pairing.groups import Curve, GroupPoint
 
@@ -15,13 +16,18 @@ def curve_of_arguments(P: GroupPoint, Q: GroupPoint, paper: str, *families: str)
     if not isinstance(P, GroupPoint):
         raise TypeError(f"the first argument of a pairing is a G1 point, not {type(P).__name__}")
     c = P.curve
-    c._finite_pairs([(P, Q)])
+    c._are_finite(P, Q)
     if c.family not in families:
         raise ValueError(
             f"the algorithm of {paper} is for {' and '.join(families)} curves, "
             f"and {c.name} is a {c.family} curve; use c.pair"
         )
     return c
+
+
+def sextic(curve: Curve) -> SexticSetting:
+    assert isinstance(curve._setting, SexticSetting)
+    return curve._setting
 
 
 def counted(function: Callable[..., object], *arguments: Any) -> Counts:

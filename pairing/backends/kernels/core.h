@@ -11,10 +11,11 @@ typedef uint64_t limb;
 struct core {
     /* Run a formula on its arguments, which lie one after another. */
     void (*call)(int number, limb *out, const limb *in);
-    /* Σ scalars[j]·bases[j], for little-endian scalars of `length` bytes that are not all 0.
-       The result is 0, or -1 if memory ran out. */
-    int (*combine)(int group, limb *out, const limb *bases, const uint8_t *scalars, size_t count,
-                   size_t length);
+    /* Σ scalars[j]·bases[j], for signed little-endian scalars of `length` bytes, not all 0. With one
+       base, the others are its images under the endomorphism. A `width` other than 0 asks for
+       buckets. The result is 0, or -1 if memory ran out. */
+    int (*combine)(int group, limb *out, const limb *bases, const uint8_t *scalars, size_t given,
+                   size_t count, size_t length, int width);
     /* Run a kernel many times, so that it can be timed. */
     void (*repeat)(int kernel, size_t times);
 };

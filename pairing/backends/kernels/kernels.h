@@ -20,6 +20,7 @@ struct group {
     void (*add)(limb *, const limb *, const limb *);
     void (*twice)(limb *, const limb *);
     void (*negate)(limb *, const limb *);
+    void (*endomorphism)(limb *, const limb *);
 };
 
 /* Each set of kernels gives add, sub and twice at both widths, and `add_product`. Above eight

@@ -22,9 +22,9 @@ static void call(int kernels, int number, void *out, const char *in) {
 }
 
 static int combine(int kernels, int group, void *out, const char *bases, const char *scalars,
-                   size_t count, size_t length) {
-    return cores[kernels]->combine(group, out, (const void *)bases, (const uint8_t *)scalars, count,
-                                   length);
+                   size_t given, size_t count, size_t length, int width) {
+    return cores[kernels]->combine(group, out, (const void *)bases, (const uint8_t *)scalars, given,
+                                   count, length, width);
 }
 
 static void repeat(int kernels, int kernel, size_t times) { cores[kernels]->repeat(kernel, times); }

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from pairing.curves import Affine, Jacobian, SexticTwist
-from pairing.families.setting import Setting
+from pairing.families.sextic import SexticSetting
 from pairing.fields import Cyclotomic, Element
 from pairing.fields.compressed import Compressed
 from pairing.fields.powers import binary_digits
@@ -17,7 +17,7 @@ from pairing.groups import Curve, GroupPoint, TargetElement
 from pairing.miller.final import bn_scott, easy_part
 from pairing.miller.loop import HOMOGENEOUS, JACOBIAN, Walk, bn_loop
 from pairing.miller.textbook import final_power
-from pairing.papers.common import curve_of_arguments
+from pairing.papers.common import curve_of_arguments, sextic
 
 
 class WithCompressedSquares(Cyclotomic):
@@ -50,7 +50,7 @@ def pair(
     _check_choice("squaring", squaring, list(SQUARINGS))
     if P.is_identity or Q.is_identity:
         return c.GT.identity
-    compiled = program(c._setting)
+    compiled = program(sextic(c))
     f = c._miller_values._call(f"miller.{reduction}", P, Q, program=compiled)
     if c._engine.is_zero(f._handle):
         f = c.miller_loop(P, Q)  # the paper's steps assume that Q does not have a tiny order
@@ -87,7 +87,7 @@ def algorithm_6(P: GroupPoint, Q: GroupPoint, coordinates: str = "homogeneous") 
     if walk is None:
         return c.GT.identity
     f = _nonzero(bn_loop(c.seed, [walk], signed=False))
-    return c.GT._load(_final(c._setting, "compressed", f).value.to_ints())
+    return c.GT._load(_final(sextic(c), "compressed", f).value.to_ints())
 
 
 @formula
@@ -108,19 +108,19 @@ def square_by_products(g: Compressed) -> Compressed:
     return Compressed(g.tower, h2, h3, h4, h5)
 
 
-def _miller(setting: Setting, P: Jacobian, Q: Jacobian) -> Element:
+def _miller(setting: SexticSetting, P: Jacobian, Q: Jacobian) -> Element:
     """Algorithm 6, lines 1 to 10."""
     return bn_loop(setting.seed, setting.walks([P, Q]), signed=False)
 
 
-def _final(setting: Setting, squaring: str, f: Element) -> Cyclotomic:
+def _final(setting: SexticSetting, squaring: str, f: Element) -> Cyclotomic:
     """Algorithm 6, line 11."""
     g = SQUARINGS[squaring](setting.tower, easy_part(setting.tower, f).value)
     return Cyclotomic(setting.tower, bn_scott(g, setting.seed).value)
 
 
 @lru_cache(maxsize=16)
-def program(setting: Setting) -> Program:
+def program(setting: SexticSetting) -> Program:
     """The two halves of Algorithm 6 under each policy, for the backends."""
     entries = {}
     for name in policy.POLICIES:

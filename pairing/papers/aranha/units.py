@@ -14,7 +14,7 @@ from pairing.formula import Counts
 from pairing.miller import steps
 from pairing.miller.final import easy_part
 from pairing.papers.aranha.algorithms import SQUARINGS
-from pairing.papers.common import Terms, counted
+from pairing.papers.common import Terms, counted, sextic
 
 NOTATION = (
     "m̃u, s̃u: an unreduced product and square in Fp2; r̃, ã, ĩ: a reduction, addition and inversion "
@@ -73,7 +73,7 @@ _FROBENIUS = "Here a constant of Fp2 costs m̃u + r̃; if it is in Fp or i·Fp, 
 def units() -> dict[str, Unit]:
     """Table 1, the algorithms' headers, and the two powers by the seed."""
     c, rng = pairing.curve("bn254n"), Random(1)
-    tower, E, ξ = c._setting.tower, c._setting.twist, c._setting.tower.xi
+    tower, E, ξ = sextic(c).tower, sextic(c).twist, sextic(c).tower.xi
     x, y, f = (c.field(name).random(rng) for name in ("Fp2", "Fp6", "Fp12"))
     A, Q = c.G1.generator.to_affine(), c.G2.generator.to_affine()
     assert isinstance(A, Affine)

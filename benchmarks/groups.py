@@ -1,0 +1,96 @@
+"""Operations in the groups on the native core, against the fastest peer for each."""
+
+import os
+from collections.abc import Iterator
+from importlib.util import find_spec
+from random import Random
+
+import pairing
+from benchmarks.timing import Race
+
+TARGET = 1.5
+DST = b"benchmark"
+
+
+def races() -> Iterator[Race]:
+    os.environ["RAYON_NUM_THREADS"] = "1"
+    rng = Random(1)
+    yield from _bls12_381(rng)
+    yield from _bn254n(rng)
+
+
+def _bls12_381(rng: Random) -> Iterator[Race]:
+    import py_arkworks_bls12381 as arkworks
+    import pyblst
+
+    c = pairing.curve("bls12_381", "native")
+    P, Q, e, k = c.G1.random(rng), c.G2.random(rng), c.GT.random(rng), rng.randrange(c.r)
+
+    def race(operation: str, *rest: object) -> Race:
+        return Race(f"bls12_381, {operation}", *rest, TARGET)
+
+    if find_spec("pymcl"):
+        import pymcl
+
+        A, B = pymcl.G1.deserialize(P.to_bytes("mcl")), pymcl.G2.deserialize(Q.to_bytes("mcl"))
+        f, n = pymcl.GT.deserialize(e.to_bytes("mcl")), pymcl.Fr(str(k))
+        yield race("G1 multiple", lambda: k * P, "pymcl", lambda: A * n)
+        yield race("G2 multiple", lambda: k * Q, "pymcl", lambda: B * n)
+        yield race("GT power", lambda: e**k, "pymcl", lambda: f**n)
+
+    for G, theirs in ((c.G1, pyblst.BlstP1Element()), (c.G2, pyblst.BlstP2Element())):
+        data = G.random(rng).to_bytes()
+        yield race(
+            f"hash to {G.name}",
+            lambda G=G: G.hash(b"message", DST),
+            "pyblst",
+            lambda theirs=theirs: theirs.hash_to_group(b"message", DST),
+        )
+        yield race(
+            f"decode and check {G.name}",
+            lambda G=G, data=data: G.from_bytes(data),
+            "pyblst",
+            lambda theirs=theirs, data=data: theirs.uncompress(data),
+        )
+
+    pairs = [(c.G1.random(rng), c.G2.random(rng)) for _ in range(8)]
+    decoded = [
+        (
+            pyblst.BlstP1Element().uncompress(P.to_bytes()),
+            pyblst.BlstP2Element().uncompress(Q.to_bytes()),
+        )
+        for P, Q in pairs
+    ]
+
+    def check_by_blst() -> object:
+        first, product, *rest = (pyblst.miller_loop(*pair) for pair in decoded)
+        for factor in rest:
+            product = product * factor
+        return pyblst.final_verify(first, product)
+
+    yield race("check of 8 pairs", lambda: c.pair_check(pairs), "pyblst", check_by_blst)
+
+    points, scalars = (
+        [c.G1.random(rng) for _ in range(4096)],
+        [rng.randrange(c.r) for _ in range(4096)],
+    )
+    bases = [arkworks.G1Point.from_compressed_bytes(P.to_bytes()) for P in points]
+    factors = [arkworks.Scalar(k) for k in scalars]
+    yield race(
+        "G1 MSM of 4,096",
+        lambda: c.G1.msm(points, scalars),
+        "arkworks",
+        lambda: arkworks.G1Point.multiexp_unchecked(bases, factors),
+    )
+
+
+def _bn254n(rng: Random) -> Iterator[Race]:
+    from mclbn256 import G1, G2, Fr
+
+    c = pairing.curve("bn254n", "native")
+    P, Q, e, k = c.G1.random(rng), c.G2.random(rng), c.GT.random(rng), rng.randrange(c.r)
+    A, B, n = G1().randomize(), G2().randomize(), Fr(k)
+    f = A @ B
+    yield Race("bn254n, G1 multiple", lambda: k * P, "mclbn256", lambda: A * n, TARGET)
+    yield Race("bn254n, G2 multiple", lambda: k * Q, "mclbn256", lambda: B * n, TARGET)
+    yield Race("bn254n, GT power", lambda: e**k, "mclbn256", lambda: f**n, TARGET)

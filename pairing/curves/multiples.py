@@ -1,0 +1,126 @@
+"""Multiples in a group that has an endomorphism, given its law. It is written additively."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import mul
+from typing import Any, NamedTuple, TypeAlias
+
+from pairing.fields.powers import (
+    cheapest_digits,
+    odd_powers,
+    power,
+    product_of_powers,
+    signed_digits,
+)
+
+Polynomial: TypeAlias = Sequence[Sequence[int]]
+"""In a seed u and an endomorphism ψ: the coefficient of u^j·ψ^i is at [j][i]."""
+
+
+class Law(NamedTuple):
+    add: Callable[[Any, Any], Any]
+    double: Callable[[Any], Any]
+    negate: Callable[[Any], Any]
+    endomorphism: Callable[[Any], Any]
+
+    def times(self, x: Any, k: int) -> Any:
+        """[k]x for k ≠ 0, with signed windows."""
+        digits = cheapest_digits(abs(k))
+        return power(x if k > 0 else self.negate(x), digits, self.double, self.add, self.negate)
+
+
+def evaluate(
+    polynomial: Polynomial, u: int, law: Law, x: Any, times: Callable[[Any, int], Any] | None = None
+) -> Any:
+    """A polynomial other than 0, applied to x. By Horner's rule, each power of u costs one [u]."""
+    times = times or law.times
+    images = [x]
+    while len(images) < max(map(len, polynomial)):
+        images.append(law.endomorphism(images[-1]))
+    total = None
+    for row in reversed(polynomial):
+        terms = [times(image, c) for image, c in zip(images, row, strict=False) if c]
+        total = reduce(law.add, terms if total is None else [times(total, u), *terms])
+    return total
+
+
+def interleaved(law: Law, bases: Sequence[Any], scalars: Sequence[int]) -> Any:
+    """Σ scalars[j]·bases[j] by width-w NAFs that share their doublings.
+
+    With one base, the others are its images under the endomorphism, and so are their tables: that
+    is the method of Gallant, Lambert and Vanstone, and of Galbraith, Lin and Scott.
+    """
+    bits = max(map(int.bit_length, scalars)) * (len(scalars) // len(bases))
+    width = 5 if bits >= 96 else 4 if bits >= 32 else 2
+    digits = [[d if k > 0 else -d for d in signed_digits(abs(k), width)] for k in scalars]
+    largest = max(abs(d) for row in digits for d in row)
+    tables = [odd_powers(x, largest, law.double, law.add) for x in bases]
+    while len(tables) < len(scalars):
+        tables.append([law.endomorphism(x) for x in tables[-1]])
+    return product_of_powers(tables, digits, law.double, law.add, law.negate)
+
+
+def signed_windows(k: int, width: int, count: int) -> list[int]:
+    """k in base 2^w, lowest first, with digits up to 2^(w−1) in size (Booth)."""
+    mask, half = (1 << width + 1) - 1, 1 << width
+    windows = [k << 1 >> width * j & mask for j in range(count)]
+    return [(x + 1 >> 1) - (x & half) for x in windows]
+
+
+def bucket_width(count: int) -> int:
+    """The w at which windows, each of `count` + 2^w additions, take the fewest in all."""
+    return min(range(2, 17), key=lambda width: (count + 2**width) / width)
+
+
+def by_buckets(law: Law, bases: Sequence[Any], scalars: Sequence[int]) -> Any:
+    """Σ scalars[j]·bases[j] by Pippenger's method.
+
+    In each window, the bases with digit ±d go into bucket d. Running sums then give Σ d·bucket[d].
+    """
+
+    def plus(total: Any, term: Any) -> Any:
+        return term if total is None else total if term is None else law.add(total, term)
+
+    width = bucket_width(len(bases))
+    windows = max(scalars).bit_length() // width + 1
+    digits = [signed_windows(k, width, windows) for k in scalars]
+    total = None
+    for window in reversed(range(windows)):
+        for _ in range(0 if total is None else width):
+            total = law.double(total)
+        buckets: list[Any] = [None] * (2 ** (width - 1) + 1)
+        for x, row in zip(bases, digits, strict=True):
+            if d := row[window]:
+                buckets[abs(d)] = plus(buckets[abs(d)], x if d > 0 else law.negate(x))
+        running = None
+        for bucket in reversed(buckets[1:]):
+            running = plus(running, bucket)
+            total = plus(total, running)
+    return total
+
+
+class Lattice:
+    """Splits k into n short parts with Σ k_j·λ^j ≡ k (mod r).
+
+    The parts are k less the nearest vector of the lattice of relations, by Babai's rounding.
+    """
+
+    def __init__(self, λ: int, r: int, n: int) -> None:
+        from flint import fmpz_mat
+
+        rows = [[-pow(λ, j, r) if j else r, *(int(i == j) for i in range(1, n))] for j in range(n)]
+        basis = fmpz_mat(rows).lll()
+        self.basis = [[int(c) for c in row] for row in basis.tolist()]
+        self._columns = list(zip(*self.basis, strict=True))
+        self._shift = r.bit_length() + 32
+        self._rounding = [int((c * 2**self._shift).floor()) for c in basis.inv().tolist()[0]]
+
+    def split(self, k: int) -> list[int]:
+        """For 0 ≤ k < r."""
+        half, shift = 1 << self._shift - 1, self._shift
+        nearest = [k * c + half >> shift for c in self._rounding]
+        parts = [-sum(map(mul, nearest, column)) for column in self._columns]
+        parts[0] += k
+        return parts

@@ -1,0 +1,236 @@
+"""Elements as bytes. This is framing only: the groups check what the numbers mean.
+
+Each format has a fixed length and one encoding for each element. `docs/formats.md` defines them.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from pairing.families.catalogue import by_name
+from pairing.families.setting import Setting
+from pairing.fields import Field
+from pairing.fields.roots import sgn0
+from pairing.groups.checks import InvalidElementError, check_coefficients
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Words:
+    """Elements of a field of this degree, as integers of `size` bytes."""
+
+    p: int
+    degree: int
+    size: int
+    order: Literal["big", "little"] = "big"
+    highest_first: bool = False
+
+    def pack(self, ints: Sequence[int]) -> bytes:
+        return b"".join([n.to_bytes(self.size, self.order) for n in self._arranged(ints)])
+
+    def unpack(self, data: bytes) -> list[int]:
+        starts = range(0, len(data), self.size)
+        return self._arranged([int.from_bytes(data[i : i + self.size], self.order) for i in starts])
+
+    def _arranged(self, ints: Sequence[int]) -> list[int]:
+        n = self.degree
+        if not self.highest_first:
+            return list(ints)
+        return [c for i in range(0, len(ints), n) for c in reversed(ints[i : i + n])]
+
+
+@dataclass(frozen=True)
+class PointFormat(ABC):
+    """Decoding gives x and y; or x, with the sign of y; or no integers for infinity."""
+
+    words: Words
+    compressed: bool
+
+    @abstractmethod
+    def encode(self, ints: Sequence[int]) -> bytes: ...
+
+    @abstractmethod
+    def decode(self, data: bytes) -> tuple[list[int], int]: ...
+
+    def sign(self, y: Sequence[int]) -> int:
+        return sgn0(y)
+
+    @property
+    def _count(self) -> int:
+        return self.words.degree * (1 if self.compressed else 2)
+
+    def _body(self, ints: Sequence[int]) -> bytes:
+        return self.words.pack(ints[: self._count] or [0] * self._count)
+
+    def _sign_of(self, ints: Sequence[int]) -> int:
+        return self.sign(ints[self.words.degree :]) if ints and self.compressed else 0
+
+    def _check_length(self, data: bytes, more: int = 0) -> None:
+        _check_length(data, self._count * self.words.size + more)
+
+
+class Tagged(PointFormat):
+    """A tag as in SEC 1, then the coordinates."""
+
+    def encode(self, ints: Sequence[int]) -> bytes:
+        tag = 0 if not ints else 2 + self._sign_of(ints) if self.compressed else 4
+        return bytes([tag]) + self._body(ints)
+
+    def decode(self, data: bytes) -> tuple[list[int], int]:
+        self._check_length(data, 1)
+        if data[0] == 0:
+            return _infinity(data)
+        if data[0] not in ((2, 3) if self.compressed else (4,)):
+            raise InvalidElementError("flags", f"{data[0]:#04x} is no flag byte of this format")
+        return self.words.unpack(data[1:]), data[0] & 1
+
+
+class Zcash(PointFormat):
+    """Three flags in the top bits: compressed, infinity, and the greater y."""
+
+    def sign(self, y: Sequence[int]) -> int:
+        return next((int(2 * c > self.words.p) for c in reversed(y) if c), 0)
+
+    def encode(self, ints: Sequence[int]) -> bytes:
+        body, flags = self._body(ints), 4 * self.compressed + 2 * (not ints) + self._sign_of(ints)
+        return bytes([body[0] | flags << 5]) + body[1:]
+
+    def decode(self, data: bytes) -> tuple[list[int], int]:
+        self._check_length(data)
+        if data[0] >> 7 != self.compressed:
+            raise InvalidElementError("flags", "the compression flag does not match the length")
+        if data[0] & 0x40:
+            return _infinity(bytes([data[0] & 0x3F]) + data[1:])
+        if data[0] & 0x20 and not self.compressed:
+            raise InvalidElementError("flags", "the sign flag is set on an uncompressed point")
+        return self.words.unpack(bytes([data[0] & 0x1F]) + data[1:]), data[0] >> 5 & 1
+
+
+class Bare(PointFormat):
+    """Ethereum's precompiles: x and y, with zeros for infinity."""
+
+    def encode(self, ints: Sequence[int]) -> bytes:
+        return self._body(ints)
+
+    def decode(self, data: bytes) -> tuple[list[int], int]:
+        self._check_length(data)
+        return self.words.unpack(data) if any(data) else [], 0
+
+
+class Mcl(PointFormat):
+    """x, with the parity of y's first coefficient in the last bit, and zeros for infinity."""
+
+    def sign(self, y: Sequence[int]) -> int:
+        return y[0] & 1
+
+    def encode(self, ints: Sequence[int]) -> bytes:
+        body, y = self._body(ints), ints[self.words.degree :]
+        if ints and not self.sign(y) and not (any(body) and (y[0] or not any(y))):
+            raise ValueError("mcl's format cannot tell this point from another")
+        return body[:-1] + bytes([body[-1] | self._sign_of(ints) << 7])
+
+    def decode(self, data: bytes) -> tuple[list[int], int]:
+        self._check_length(data)
+        x = self.words.unpack(data[:-1] + bytes([data[-1] & 0x7F]))
+        return x if any(data) else [], data[-1] >> 7
+
+
+@dataclass(frozen=True)
+class TargetFormat:
+    """All the coefficients."""
+
+    words: Words
+
+    def encode(self, ints: Sequence[int]) -> bytes:
+        return self.words.pack(ints)
+
+    def decode(self, data: bytes) -> list[int]:
+        _check_length(data, self.words.degree * self.words.size)
+        return self.words.unpack(data)
+
+
+@dataclass(frozen=True)
+class Torus(TargetFormat):
+    """Half of them: g = g0 + g1·w of norm 1 is (a + w)/(a − w), for a = (1 + g0)/g1.
+
+    a = 0 would give −1, which is not in GT, so it stands for 1.
+    """
+
+    top: Field
+
+    def encode(self, ints: Sequence[int]) -> bytes:
+        g0, g1 = self.top(ints).coefficients
+        return super().encode(((1 + g0) / g1 if g1 else g1).to_ints())
+
+    def decode(self, data: bytes) -> list[int]:
+        numbers, half = super().decode(data), self.top.subfields[-1]
+        check_coefficients("a compressed GT element", numbers, half.degree, half.p)
+        x = self.top.element(half(numbers), half.one)
+        return (x / x.conjugate() if any(numbers) else self.top.one).to_ints()
+
+
+def point_formats(setting: Setting, degree: int) -> dict[str, PointFormat]:
+    """The formats of a curve's points, the default first."""
+    words, known = _words(setting.p, degree), _known_as(setting)
+    reversed_words = replace(words, highest_first=True)
+    formats: dict[str, PointFormat] = {}
+    if known == "alt_bn128":
+        formats["eip"] = Bare(reversed_words, False)
+    zcash = {
+        "zcash": Zcash(reversed_words, True),
+        "zcash_uncompressed": Zcash(reversed_words, False),
+    }
+    if known == "bls12_381":
+        formats |= {**zcash, "eip": Bare(replace(words, size=64), False)}
+    formats |= {"compressed": Tagged(words, True), "uncompressed": Tagged(words, False)}
+    if 8 * words.size - setting.p.bit_length() >= 3:
+        formats |= zcash
+    if known:
+        formats["mcl"] = Mcl(replace(words, order="little"), True)
+    return formats
+
+
+def target_formats(setting: Setting) -> dict[str, TargetFormat]:
+    """The formats of GT, the default first."""
+    top = setting.top
+    words = _words(top.p, top.degree)
+    formats = {"uncompressed": TargetFormat(words)}
+    if len(top.one.coefficients) == 2:
+        formats["compressed"] = Torus(replace(words, degree=top.degree // 2), top)
+    if _known_as(setting):
+        formats["mcl"] = TargetFormat(replace(words, order="little"))
+    return formats
+
+
+def chosen(formats: Mapping[str, T], name: str | None, subject: str) -> T:
+    if name is None:
+        return next(iter(formats.values()))
+    if not isinstance(name, str) or name not in formats:
+        raise ValueError(f"{subject} has the formats {', '.join(formats)}, not {name!r}")
+    return formats[name]
+
+
+def _words(p: int, degree: int) -> Words:
+    return Words(p, degree, (p.bit_length() + 7) // 8)
+
+
+def _known_as(setting: Setting) -> str | None:
+    """The name of the curve, if other libraries define formats for it."""
+    names = ("bn254n", "alt_bn128", "bls12_381")
+    return next((n for n in names if by_name(n).definition == setting.parameters.definition), None)
+
+
+def _check_length(data: bytes, length: int) -> None:
+    if len(data) != length:
+        message = f"this format has a length of {length} bytes, not {len(data)}"
+        raise InvalidElementError("length", message)
+
+
+def _infinity(rest: bytes) -> tuple[list[int], int]:
+    if any(rest):
+        raise InvalidElementError("infinity", "the flags say infinity, but other bits are set")
+    return [], 0

@@ -1,0 +1,6 @@
+"""Protocols on any curve. Nothing is constant-time: they are for study, prototypes and tests."""
+
+from pairing.protocols.joux import JouxParty
+from pairing.protocols.signatures import BLS
+
+__all__ = ["BLS", "JouxParty"]

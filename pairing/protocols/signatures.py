@@ -1,0 +1,170 @@
+"""BLS signatures, as in the IETF draft draft-irtf-cfrg-bls-signature. Nothing is constant-time."""
+
+from __future__ import annotations
+
+import hashlib
+import hmac
+from collections.abc import Iterable
+from typing import Any
+
+from pairing.curves.maps import SimplifiedSWU
+from pairing.groups import Curve, GroupPoint
+from pairing.groups.checks import as_bytes, integer
+from pairing.protocols.common import prime_order_curve, secret_scalar
+
+_TAGS = {"basic": "NUL", "aug": "AUG", "pop": "POP"}
+
+
+class BLS:
+    """A signature scheme on a curve. Secret keys are integers; public keys and signatures, points.
+
+    `signatures` names the group of the signatures, and the keys take the other. `scheme` is the
+    defence against rogue keys: "basic" (distinct messages), "aug" (the key is signed along with the
+    message) or "pop" (proofs of possession).
+
+    >>> bls = BLS("bls12_381")
+    >>> secret = bls.secret_key()
+    >>> bls.verify(bls.public_key(secret), b"hello", bls.sign(secret, b"hello"))
+    True
+    """
+
+    def __init__(
+        self, curve: Curve | str, signatures: str = "G2", scheme: str = "pop", dst: Any = None
+    ) -> None:
+        if signatures not in ("G1", "G2"):
+            raise ValueError(f"signatures are in 'G1' or 'G2', not {signatures!r}")
+        if scheme not in _TAGS:
+            raise ValueError(f"the scheme is 'basic', 'aug' or 'pop', not {scheme!r}")
+        self.curve = c = prime_order_curve(curve)
+        self.scheme = scheme
+        self.signatures, self.keys = (c.G1, c.G2) if signatures == "G1" else (c.G2, c.G1)
+        standard = isinstance(c._setting.map_to(self.signatures.name), SimplifiedSWU)
+        name, method = ("BLS12381", "SSWU") if standard else (c.name.upper(), "SVDW")
+        suite = f"{name}{signatures}_XMD:SHA-256_{method}_RO_{_TAGS[scheme]}_".encode()
+        self.dst = b"BLS_SIG_" + suite if dst is None else as_bytes("dst", dst)
+        self._possession_dst = b"BLS_POP_" + (suite if dst is None else self.dst)
+
+    def secret_key(self, seed: Any = None, info: Any = b"") -> int:
+        """A fresh key from `secrets`; or the draft's KeyGen, from a seed of at least 32 bytes."""
+        if seed is None:
+            return secret_scalar(self.curve)
+        if len(material := as_bytes("seed", seed)) < 32:
+            raise ValueError("the seed must have at least 32 bytes")
+        length, salt = -(-3 * self.curve.r.bit_length() // 16), b"BLS-SIG-KEYGEN-SALT-"
+        while True:
+            salt = hashlib.sha256(salt).digest()
+            key = _hkdf(salt, material + b"\0", as_bytes("info", info) + length.to_bytes(2), length)
+            if secret := int.from_bytes(key) % self.curve.r:
+                return secret
+
+    def public_key(self, secret: int) -> GroupPoint:
+        return self._secret(secret) * self.keys.generator
+
+    def sign(self, secret: int, message: Any) -> GroupPoint:
+        key = self.public_key(secret) if self.scheme == "aug" else None
+        return self._secret(secret) * self._hashed(key, message)
+
+    def verify(self, key: GroupPoint, message: Any, signature: GroupPoint) -> bool:
+        return self.aggregate_verify([key], [message], signature)
+
+    def aggregate(self, signatures: Iterable[GroupPoint]) -> GroupPoint:
+        """One signature that stands for all of these."""
+        if not (points := self._signatures(signatures)):
+            raise ValueError("there are no signatures to aggregate")
+        return sum(points[1:], points[0])
+
+    def aggregate_verify(
+        self, keys: Iterable[GroupPoint], messages: Iterable[Any], signature: GroupPoint
+    ) -> bool:
+        """Whether each key signed its message. Under "pop", verify each key's proof first."""
+        points, texts = self._keys_and_messages(keys, messages)
+        hashes = list(map(self._hashed, points, texts))
+        valid = self._holds(points, hashes, signature)
+        return valid and (self.scheme != "basic" or len(set(texts)) == len(texts))
+
+    def fast_aggregate_verify(
+        self, keys: Iterable[GroupPoint], message: Any, signature: GroupPoint
+    ) -> bool:
+        """Whether all the keys signed one message. Verify each key's proof of possession first."""
+        self._require_pop("fast_aggregate_verify")
+        points = self._keys(keys)
+        valid = self.verify(sum(points, self.keys.identity), message, signature)
+        return valid and not any(key.is_identity for key in points)
+
+    def batch_verify(
+        self, keys: Iterable[GroupPoint], messages: Iterable[Any], signatures: Iterable[GroupPoint]
+    ) -> bool:
+        """Whether there are signatures and every one is valid, for one final exponentiation.
+
+        Each equation is scaled by a secret of up to 128 bits, so that errors cannot cancel.
+        """
+        (points, texts), signed = (
+            self._keys_and_messages(keys, messages),
+            self._signatures(signatures),
+        )
+        if len(signed) != len(points):
+            raise ValueError(f"there are {len(points)} keys and {len(signed)} signatures")
+        weights = [secret_scalar(self.curve) % 2**128 or 1 for _ in points]
+        hashes = list(map(self._hashed, points, texts))
+        in_G1 = points if self.keys is self.curve.G1 else hashes
+        in_G1[:] = [w * P for w, P in zip(weights, in_G1, strict=True)]
+        return self._holds(points, hashes, self.signatures.msm(signed, weights))
+
+    def prove_possession(self, secret: int) -> GroupPoint:
+        self._require_pop("prove_possession")
+        return self._secret(secret) * self._hashed_key(self.public_key(secret))
+
+    def verify_possession(self, key: GroupPoint, proof: GroupPoint) -> bool:
+        self._require_pop("verify_possession")
+        return self._holds(self._keys([key]), [self._hashed_key(key)], proof)
+
+    def _holds(
+        self, keys: list[GroupPoint], hashes: list[GroupPoint], signature: GroupPoint
+    ) -> bool:
+        """Π e(key, hash) = e(generator, signature), for one or more keys that are not 0."""
+        pairs = [
+            *zip(keys, hashes, strict=True),
+            (-self.keys.generator, *self._signatures([signature])),
+        ]
+        if not keys or any(key.is_identity for key in keys):
+            return False
+        in_order = self.keys is self.curve.G1
+        return self.curve.pair_check((a, b) if in_order else (b, a) for a, b in pairs)
+
+    def _hashed(self, key: GroupPoint | None, message: Any) -> GroupPoint:
+        prefix = key.to_bytes() if key and self.scheme == "aug" else b""
+        return self.signatures.hash(prefix + as_bytes("message", message), self.dst)
+
+    def _hashed_key(self, key: GroupPoint) -> GroupPoint:
+        return self.signatures.hash(key.to_bytes(), self._possession_dst)
+
+    def _secret(self, secret: int) -> int:
+        if not 0 < (value := integer("a secret key", secret)) < self.curve.r:
+            raise ValueError("a secret key is an integer from 1 to r − 1")
+        return value
+
+    def _keys(self, keys: Iterable[GroupPoint]) -> list[GroupPoint]:
+        return [self.keys._require(key, "a public key") for key in keys]
+
+    def _signatures(self, signatures: Iterable[GroupPoint]) -> list[GroupPoint]:
+        return [self.signatures._require(signature, "a signature") for signature in signatures]
+
+    def _keys_and_messages(
+        self, keys: Iterable[GroupPoint], messages: Iterable[Any]
+    ) -> tuple[list[GroupPoint], list[bytes]]:
+        points, texts = self._keys(keys), [as_bytes("each message", m) for m in messages]
+        if len(points) != len(texts):
+            raise ValueError(f"there are {len(points)} keys and {len(texts)} messages")
+        return points, texts
+
+    def _require_pop(self, method: str) -> None:
+        if self.scheme != "pop":
+            raise ValueError(f"{method} belongs to the scheme 'pop', and this is {self.scheme!r}")
+
+
+def _hkdf(salt: bytes, material: bytes, info: bytes, length: int) -> bytes:
+    """RFC 5869 with SHA-256."""
+    key, blocks = hmac.digest(salt, material, "sha256"), [b""]
+    for n in range(1, -(-length // 32) + 1):
+        blocks.append(hmac.digest(key, blocks[-1] + info + bytes([n]), "sha256"))
+    return b"".join(blocks)[:length]

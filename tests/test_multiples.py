@@ -1,0 +1,149 @@
+"""Every shortcut against plain multiplication."""
+
+import pickle
+from dataclasses import replace
+from math import prod
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import NATIVE_CURVES, load, on_backends
+
+import pairing
+from pairing.curves import Jacobian
+from pairing.curves.multiples import signed_windows
+from pairing.miller.final import easy_part
+
+ALL = pairing.curve_names()
+
+
+@on_backends(ALL, ("python", "native"))
+def test_glv_and_gls_are_plain_multiples(name, backend):
+    c = load(name, backend)
+    k = Random(1).randrange(c.r)
+    for G in (c.G1, c.G2):
+        assert k * Jacobian.of(G.generator.to_affine()) == Jacobian.of(
+            (k * G.generator).to_affine()
+        )
+    assert (c.GT.generator**k).to_field() == c.GT.generator.to_field() ** k
+
+
+@pytest.mark.parametrize("name", ALL)
+@given(data=st.data())
+def test_a_scalar_splits_into_short_parts(name, data):
+    c = pairing.curve(name)
+    k = data.draw(st.sampled_from([1, c.r - 1, c.r // 2]) | st.integers(0, c.r - 1))
+    for group in c._setting.subgroups.values():
+        parts = group.lattice.split(k)
+        assert sum(n * group.eigenvalue**j for j, n in enumerate(parts)) % c.r == k
+        assert max(parts, key=abs).bit_length() <= c.r.bit_length() / len(parts) + 4
+
+
+def test_the_endomorphisms_save_doublings_and_are_counted():
+    c = pairing.curve("bls12_381")
+    with pairing.count() as ops:
+        c.GT.generator ** Random(1).randrange(c.r)
+    assert 60 < ops.over("Fp12").cyclotomic_sqr < 68
+
+
+@given(st.integers(0, 2**70), st.integers(2, 16))
+def test_signed_windows(k, width):
+    digits = signed_windows(k, width, k.bit_length() // width + 1)
+    assert sum(d << width * j for j, d in enumerate(digits)) == k
+    assert max(map(abs, digits)) <= 2 ** (width - 1)
+
+
+@on_backends(["toy_bn", *NATIVE_CURVES])
+@pytest.mark.parametrize("size", [0, 1, 3, 60])
+def test_msm(name, backend, size):
+    c, fast, rng = load(name, backend), pairing.curve(name), Random(size)
+    for G in (c.G1, c.G2)[: 1 if backend == "reference" and name != "toy_bn" else 2]:
+        generator = getattr(fast, G.name).generator
+        logs = [rng.choice([0, 1, -1, 2, rng.randrange(c.r)]) for _ in range(size)]
+        scalars = [rng.choice([0, -1, c.r + 5, rng.getrandbits(300)]) for _ in range(size)]
+        expected = sum(map(prod, zip(logs, scalars, strict=True))) * generator
+        assert G.msm((n * generator for n in logs), iter(scalars)) == expected
+
+
+def test_a_large_msm_and_unequal_lengths():
+    c, rng = load("bn254n", "native"), Random(1)
+    logs, scalars = ([rng.getrandbits(bits) for _ in range(5000)] for bits in (16, 256))
+    total = c.G1.msm([n * c.G1.generator for n in logs], scalars)
+    assert total == sum(map(prod, zip(logs, scalars, strict=True))) * c.G1.generator
+    with pytest.raises(ValueError, match="1 points and 2 scalars"):
+        c.G1.msm([total], [1, 2])
+
+
+@on_backends(["toy_bls12", "bn254n"])
+def test_fixed_bases(name, backend):
+    c = load(name, backend)
+    points, powers = c.G2.precompute(c.G2.generator, 3), c.GT.precompute(c.GT.generator, 2)
+    for k in (0, 1, -1, 2**4096, c.r // 3):
+        assert k * points == k * c.G2.generator
+        assert powers**k == c.GT.generator**k
+    assert 5 * pickle.loads(pickle.dumps(points)) == 5 * c.G2.generator
+
+
+@on_backends(["toy_bn", "bls24_315", *NATIVE_CURVES])
+def test_stored_lines(name, backend):
+    c = load(name, backend)
+    P, Q = c.G1.generator, 3 * c.G2.generator
+    lines = pickle.loads(pickle.dumps(c.prepare(Q)))
+    assert c.miller_loop(P, lines) == c.miller_loop(P, Q)
+    pairs = [(P, lines), (2 * P, lines), (P, Q), (P, c.prepare(c.G2.identity)), (-P, lines)]
+    assert c.pair_product(pairs) == c.GT.generator**9
+
+
+def test_stored_lines_save_the_curve_arithmetic():
+    c = pairing.curve("bn254n")
+    lines = c.prepare(c.G2.generator)
+    with pairing.count() as ops:
+        c.miller_loop(c.G1.generator, lines)
+    assert ops.over("Fp2").sqr == 0 < ops.over("Fp2").scale
+
+
+def small_curves():
+    for make, seeds in ((pairing.bn, 30), (pairing.bls12, 90), (pairing.bls24, 60)):
+        for seed in range(-seeds, seeds):
+            try:
+                yield make(seed, allow_composite=True, backend="reference")
+            except ValueError:
+                continue
+
+
+def test_subgroup_tests_and_clearing_on_users_seeds():
+    rng, shortcuts = Random(1), set()
+    for c in small_curves():
+        for G in (c.G1, c.G2):
+            E = G.elliptic_curve
+            outside = next(
+                Jacobian.of(P) for _ in range(99) for P in E.points_at(E.field.random(rng))
+            )
+            assert not (G.cofactor * c.r * outside).Z
+            assert not (c.r * Jacobian.of(G.clear_cofactor(outside).to_affine())).Z
+            assert not G.clear_cofactor(G.generator.to_affine()).is_identity
+            small = [q for q in range(2, 200) if G.cofactor % q == 0][:4]
+            for P in (outside, G.cofactor * outside, *(G.cofactor // q * outside for q in small)):
+                assert accepts(G, P.to_ints()) == (not (c.r * P).Z)
+        g = easy_part(c._setting.tower, c._setting.top.random(rng))
+        for x in (g, g**c.GT.cofactor):
+            assert accepts(c.GT, x.value.to_ints()) == ((x**c.r).value == 1)
+        shortcuts.add(c._setting.subgroups["G2"].membership != ((c.r,),))
+    assert True in shortcuts
+
+
+def accepts(G, ints):
+    try:
+        return G.from_ints(ints).to_ints() == ints
+    except pairing.InvalidElementError:
+        return False
+
+
+def test_a_shortcut_whose_condition_fails_is_not_used():
+    c = pairing.curve("bls12_381")
+    G1, G2, _ = c._setting.subgroups.values()
+    assert (G1.membership, G2.clearing) == (G1.proposed_membership, G2.proposed_clearing)
+    too_wide = [[3 * n for n in row] for row in G1.membership]  # passes points of order 3
+    assert replace(G1, proposed_membership=too_wide).membership == ((c.r,),)
+    assert replace(G2, proposed_clearing=G1.clearing).clearing == ((c.G2.cofactor,),)
