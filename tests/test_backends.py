@@ -58,12 +58,13 @@ def compare_formulas(program, natives):
             cases += extreme_inputs(prove(trace, form), form)
         for case in cases:
             raw = b"".join(n.to_bytes(form.size, "little") for n in case)
-            ints = form.decode(raw)
+            ints = [n * pow(form.R, -1, form.p) % form.p for n in case]
             expected = list(python.function(trace)(*map(gmpy2.mpz, ints)))
+            limbs = b"".join(
+                int(n * form.R % form.p).to_bytes(form.size, "little") for n in expected
+            )
             for engine in natives:
-                assert engine.call_formula(number, raw) == form.encode(map(int, expected)), (
-                    trace.name
-                )
+                assert engine.call_formula(number, raw) == limbs, trace.name
             try:
                 result = function(*arguments(ints))
             except ZeroDivisionError:  # compiled code lets 1/0 be 0

@@ -40,6 +40,7 @@ _DECLARATIONS = """
     int has_adx(void);
     void call(int, int, void *, const char *);
     int combine(int, int, void *, const char *, const char *, size_t, size_t, size_t, int);
+    void convert(int, int, void *, const char *, size_t);
     void repeat(int, int, size_t);
 """
 

@@ -153,5 +153,7 @@ def _exports(unit: Unit, names: dict[Trace, str]) -> Iterator[str]:
     yield from ("    }", "    return 0;", "}", "", "static const struct group groups[] = {")
     for kind in unit.program.groups:
         laws = [unit.entries[f"{kind}.{law}"] for law in Law._fields]
-        yield f"    {{{len(flat(laws[0].outputs))}, {', '.join(names[law] for law in laws)}}},"
+        signed = int(kind not in unit.program.without_inverses)
+        functions = ", ".join(names[law] for law in laws)
+        yield f"    {{{len(flat(laws[0].outputs))}, {signed}, {functions}}},"
     yield from ("    {0},", "};", "", '#include "exports.h"')

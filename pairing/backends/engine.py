@@ -53,7 +53,9 @@ class Engine(ABC):
 
         If there is one base and several scalars, base j is its j-th image under the endomorphism.
         """
-        return multiples.interleaved(self._law(group), bases, scalars)
+        return multiples.interleaved(
+            self._law(group), bases, scalars, group not in self.program.without_inverses
+        )
 
     def buckets(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
         """The same sum, for many bases and positive scalars."""

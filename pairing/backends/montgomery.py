@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 LIMB_BITS = 64
 MAX_MULTIPLE = 64
 """No value strays further from 0 than this many times p."""
@@ -21,7 +19,6 @@ class Montgomery:
         self.limbs = -(-(3 * p).bit_length() // LIMB_BITS)
         self.size = self.limbs * LIMB_BITS // 8
         self.R = 1 << (LIMB_BITS * self.limbs)
-        self._inverse_of_R = pow(self.R, -1, p)
 
         self.weak = p + (p >> 20)
         """A fold leaves a value in [0, weak]. All that passes between formulas lies there."""
@@ -29,12 +26,3 @@ class Montgomery:
         """The greatest size, and the widest range, from which a fold can recover a value."""
         self.fold_shift = max(0, min(LIMB_BITS * self.limbs, self.capacity.bit_length() + 1) - 32)
         """A fold estimates the quotient by p from the 32 bits that start here."""
-
-    def encode(self, ints: Iterable[int]) -> bytes:
-        return b"".join([(n * self.R % self.p).to_bytes(self.size, "little") for n in ints])
-
-    def decode(self, data: bytes) -> list[int]:
-        return [
-            int.from_bytes(data[i : i + self.size], "little") * self._inverse_of_R % self.p
-            for i in range(0, len(data), self.size)
-        ]

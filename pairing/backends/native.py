@@ -90,10 +90,18 @@ class NativeEngine(Engine):
         self._sizes = [n * self.form.size for n in manifest["sizes"]]
 
     def load(self, kind: str, ints: Sequence[int]) -> Handle:
-        return self.form.encode(ints)
+        size = self.form.size
+        return bytes(self._converted(True, b"".join([n.to_bytes(size, "little") for n in ints])))
 
     def store(self, handle: Handle) -> list[int]:
-        return self.form.decode(handle)
+        data, size = self._converted(False, handle), self.form.size
+        return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
+
+    def _converted(self, into: bool, data: bytes) -> bytearray:
+        out = bytearray(len(data))
+        count = len(data) // self.form.size
+        self._lib.convert(self._kernels, into, self._ffi.from_buffer(out), data, count)
+        return out
 
     def is_zero(self, handle: Handle, start: int = 0) -> bool:
         return not handle[start * self.form.size :].lstrip(b"\0")

@@ -82,8 +82,9 @@ def _is_small(callee: Trace) -> bool:
 
 
 def _rescoped(callee: Trace, names: dict[Value, Value], scopes: Iterator[int]) -> list[Instruction]:
-    """The callee's body under new names. A small wide product becomes a scope of its own."""
-    whole = next(scopes) if _passes_wide(callee) and _is_small(callee) else 0
+    """The callee's body under new names. A wide product just above Fp becomes a scope."""
+    is_lowest = all(isinstance(step, Step) and not step.scope for step in callee.body)
+    whole = next(scopes) if is_lowest and _passes_wide(callee) else 0
     new_scopes = {0: 0}
     body = []
     for instruction in (inner.renamed(names.__getitem__) for inner in callee.body):
@@ -107,7 +108,7 @@ def prune(trace: Trace) -> Trace:
 
 
 class Outliner:
-    """Turns each scope back into a call, so that equal products in Fp2 share their code.
+    """Turns each scope back into a call, so that equal products in Fp2 or Fp13 share their code.
 
     Otherwise the body of a Miller loop would not fit in the instruction cache.
     """

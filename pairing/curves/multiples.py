@@ -13,6 +13,7 @@ from pairing.fields.powers import (
     power,
     product_of_powers,
     signed_digits,
+    window_digits,
 )
 
 Polynomial: TypeAlias = Sequence[Sequence[int]]
@@ -46,15 +47,19 @@ def evaluate(
     return total
 
 
-def interleaved(law: Law, bases: Sequence[Any], scalars: Sequence[int]) -> Any:
-    """Σ scalars[j]·bases[j] by width-w NAFs that share their doublings.
+def interleaved(law: Law, bases: Sequence[Any], scalars: Sequence[int], signed: bool = True) -> Any:
+    """Σ scalars[j]·bases[j] by width-w NAFs that share their doublings, or by unsigned windows.
 
     With one base, the others are its images under the endomorphism, and so are their tables: that
     is the method of Gallant, Lambert and Vanstone, and of Galbraith, Lin and Scott.
     """
     bits = max(map(int.bit_length, scalars)) * (len(scalars) // len(bases))
     width = 5 if bits >= 96 else 4 if bits >= 32 else 2
-    digits = [[d if k > 0 else -d for d in signed_digits(abs(k), width)] for k in scalars]
+    recoded = [
+        signed_digits(abs(k), width) if signed else window_digits(abs(k), width - 1)
+        for k in scalars
+    ]
+    digits = [[d if k > 0 else -d for d in row] for k, row in zip(scalars, recoded, strict=True)]
     largest = max(abs(d) for row in digits for d in row)
     tables = [odd_powers(x, largest, law.double, law.add) for x in bases]
     while len(tables) < len(scalars):
@@ -107,15 +112,21 @@ class Lattice:
     The parts are k less the nearest vector of the lattice of relations, by Babai's rounding.
     """
 
-    def __init__(self, λ: int, r: int, n: int) -> None:
+    def __init__(self, basis: Sequence[Sequence[int]]) -> None:
+        from flint import fmpz_mat
+
+        matrix = fmpz_mat([list(row) for row in basis])
+        self.basis, self._columns = basis, list(zip(*basis, strict=True))
+        self._shift = int(matrix.det()).bit_length() + 64
+        self._rounding = [int((c * 2**self._shift).floor()) for c in matrix.inv().tolist()[0]]
+
+    @classmethod
+    def of(cls, λ: int, r: int, n: int) -> Lattice:
+        """With a basis that LLL has reduced."""
         from flint import fmpz_mat
 
         rows = [[-pow(λ, j, r) if j else r, *(int(i == j) for i in range(1, n))] for j in range(n)]
-        basis = fmpz_mat(rows).lll()
-        self.basis = [[int(c) for c in row] for row in basis.tolist()]
-        self._columns = list(zip(*self.basis, strict=True))
-        self._shift = r.bit_length() + 32
-        self._rounding = [int((c * 2**self._shift).floor()) for c in basis.inv().tolist()[0]]
+        return cls([[int(c) for c in row] for row in fmpz_mat(rows).lll().tolist()])
 
     def split(self, k: int) -> list[int]:
         """For 0 ≤ k < r."""

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
 
+from pairing.families.bw import BWSetting
 from pairing.families.parameters import Parameters
 from pairing.families.setting import Setting
 from pairing.families.sextic import SexticSetting
@@ -60,4 +61,4 @@ def by_seed(family: str, seed: int) -> Parameters | None:
 @lru_cache(maxsize=64)
 def setting_of(parameters: Parameters) -> Setting:
     """The fields, curves and formulas that these parameters define."""
-    return SexticSetting(parameters)
+    return (BWSetting if parameters.family.startswith("BW") else SexticSetting)(parameters)

@@ -40,11 +40,13 @@ class Eisenstein:
         """The degree of the endomorphism, which is the size of its kernel if it is separable."""
         return self.a**2 - self.a * self.b + self.b**2
 
-    def __mod__(self, other: Eisenstein) -> Eisenstein:
+    def __floordiv__(self, other: Eisenstein) -> Eisenstein:
+        """The quotient, rounded."""
         n, scaled = other.norm, self * Eisenstein(other.a - other.b, -other.b)
-        return self - other * Eisenstein(
-            (2 * scaled.a + n) // (2 * n), (2 * scaled.b + n) // (2 * n)
-        )
+        return Eisenstein((2 * scaled.a + n) // (2 * n), (2 * scaled.b + n) // (2 * n))
+
+    def __mod__(self, other: Eisenstein) -> Eisenstein:
+        return self - self // other * other
 
     def gcd(self, other: Eisenstein) -> Eisenstein:
         x, y = self, other

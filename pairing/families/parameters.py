@@ -1,4 +1,4 @@
-"""The numbers that fix a curve with a sextic twist, and the fields that they define."""
+"""The numbers that fix a curve, and the field of a sextic twist."""
 
 from __future__ import annotations
 
@@ -10,7 +10,10 @@ from pairing.fields import Field, PrimeField, QuadraticField
 
 @dataclass(frozen=True)
 class Parameters:
-    """E: y² = x³ + b in a family, with i² = beta and w⁶ = xi. Points are flat lists over Fp."""
+    """E: y² = x³ + b in a family, with i² = beta and w⁶ = xi. Points are flat lists over Fp.
+
+    A family without a twist says what its own `xi` means.
+    """
 
     name: str
     family: str
@@ -18,7 +21,7 @@ class Parameters:
     b: int
     beta: int
     xi: tuple[int, ...]
-    twist: TwistKind
+    twist: TwistKind | None
     g1: tuple[int, ...]
     g2: tuple[int, ...]
     security: str = "not assessed"

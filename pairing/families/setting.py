@@ -41,6 +41,7 @@ class Setting(ABC):
     ate_coefficients: Sequence[int]
     easy_factors: Sequence[tuple[str, int]]
     """Each factor p^n ± 1 of the easy part: its name, and ±n."""
+    without_inverses: frozenset[str] = frozenset()
     shared_loops: Sequence[int] = (4, 2, 1)
     """The numbers of pairs for which there is an entry "miller.n"."""
 
@@ -92,7 +93,8 @@ class Setting(ABC):
                 f"{G}.clear": Entry(self.subgroups[G].cleared, (G,), G),
             }
         key = " ".join(map(str, self.parameters.definition))
-        return Program(self.parameters.name, key, self.top.prime_field, kinds, entries)
+        name, field = self.parameters.name, self.top.prime_field
+        return Program(name, key, field, kinds, entries, without_inverses=self.without_inverses)
 
     @cached_property
     def _maps(self) -> dict[str, Any]:

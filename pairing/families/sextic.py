@@ -38,6 +38,7 @@ class SexticSetting(Setting):
         self.tower = SexticTower(Fq, Fq(parameters.xi))
         self.top = self.tower.Fq6
         self.curve = EllipticCurve(Fq.prime_field, b=parameters.b)
+        assert parameters.twist
         self.twist = SexticTwist(self.tower, parameters.b, parameters.twist)
         self.curves = {"G1": self.curve, "G2": self.twist}
         self.identity = (self.curve, self.tower)

@@ -32,7 +32,7 @@ class Subgroup:
     dimension: int
     generator: Any
     annihilator: Any
-    proposed_membership: Polynomial | None
+    proposed_membership: Polynomial | None = None
     proposed_clearing: Polynomial | None = None
     times: Callable[[Any, int], Any] | None = None
 
@@ -42,7 +42,11 @@ class Subgroup:
 
     @cached_property
     def lattice(self) -> Lattice:
-        return Lattice(self.eigenvalue, self.r, self.dimension)
+        return Lattice.of(self.eigenvalue, self.r, self.dimension)
+
+    def split(self, scalar: int) -> list[int]:
+        """Short parts k_j of 0 ≤ scalar < r, with Σ k_j·eigenvalue^j ≡ scalar."""
+        return self.lattice.split(scalar)
 
     @cached_property
     def membership(self) -> Polynomial:

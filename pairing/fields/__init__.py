@@ -4,6 +4,7 @@ from pairing.fields.constant import Constant
 from pairing.fields.cubic import CubicField
 from pairing.fields.cyclotomic import Cyclotomic
 from pairing.fields.element import Element, Field
+from pairing.fields.karatsuba import KaratsubaField
 from pairing.fields.prime import PrimeField
 from pairing.fields.quadratic import QuadraticField
 from pairing.fields.roots import is_square, sqrt
@@ -15,6 +16,7 @@ __all__ = [
     "Cyclotomic",
     "Element",
     "Field",
+    "KaratsubaField",
     "PrimeField",
     "QuadraticField",
     "SexticTower",

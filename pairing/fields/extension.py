@@ -18,7 +18,7 @@ from pairing.formula.structure import Composite
 class ExtensionField(Field):
     """The field `base`[t]/(t^d − nonresidue), for a prime d. `symbol` is how t is printed."""
 
-    relative_degree: ClassVar[int]
+    relative_degree: int
     element_class: ClassVar[type[Extension]]
 
     @uncounted()

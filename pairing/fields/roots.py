@@ -156,6 +156,8 @@ def windowed_power(x: Element, n: int) -> Element:
 @uncounted()
 def non_square(field: Field) -> Constant:
     """A non-square with small coefficients."""
+    if field.subfields and field.degree // field.subfields[-1].degree % 2:
+        return non_square(field.subfields[-1])
     # In an extension of even degree all of Fp is square, so the search starts outside it.
     candidates = (field([n] + [1] * (field.degree - 1)) for n in range(field.p))
     return Constant(next(z for z in chain(candidates, field.elements()) if not is_square(z)))

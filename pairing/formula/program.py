@@ -34,6 +34,8 @@ class Program:
     entries: Mapping[str, Entry]
     sources: tuple[Path, ...] = ()
     """Files above `backends/` that hold some of its formulas."""
+    without_inverses: frozenset[str] = frozenset()
+    """The groups in which negating is dear. Their scalars are positive, and so are their digits."""
 
     @cached_property
     def groups(self) -> list[str]:

@@ -26,6 +26,7 @@ KINDS = {
     "sparser_mul": "product of two lines",
     "cyclotomic_sqr": "Granger–Scott square",
     "compressed_sqr": "Karabina square",
+    "cyclotomic_inv": "inverse of an element of norm 1, in a field of odd degree",
     "legendre": "quadratic character",
 }
 _ALWAYS_SHOWN = ("mul", "sqr", "reduce", "add", "inv")

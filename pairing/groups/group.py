@@ -26,6 +26,7 @@ class Group(Space[E]):
         super().__init__(curve, name, noun, value_class)
         self.order: int = curve.r
         self._subgroup = self._setting.subgroups[name]
+        self._signed = name not in self._setting.without_inverses
 
     @property
     def cofactor(self) -> int:
@@ -57,10 +58,10 @@ class Group(Space[E]):
         k = scalar % self.order
         if k == 0:
             return self.identity
-        short = k if 2 * k < self.order else k - self.order
+        short = k - self.order if self._signed and 2 * k > self.order else k
         if short.bit_length() * self._subgroup.dimension <= self.order.bit_length():
             return self._combine([x], [short])
-        return self._combine([x], self._subgroup.lattice.split(k))
+        return self._combine([x], self._subgroup.split(k))
 
     def _combine(self, bases: Sequence[E], scalars: Sequence[int]) -> E:
         worker = self._worker()
@@ -85,16 +86,22 @@ class FixedBase(Generic[E]):
             raise ValueError(f"width must be from 2 to 12, not {width}")
         self.base, self.width, self._group = base, width, group
         self._rows: list[list[E]] = []
-        for _ in range(group.order.bit_length() // width + 1):
+        self._step = width if group._signed else width - 1
+        for _ in range(group.order.bit_length() // self._step + 1):
             row = [base]
             while len(row) < 2 ** (width - 1):
                 row.append(group._call(f"{group.name}.add", row[-1], base))
             self._rows.append(row)
-            base = group._call(f"{group.name}.double", row[-1])
+            base = group._call(f"{group.name}.double", row[2 ** (self._step - 1) - 1])
 
     def _multiple(self, scalar: SupportsIndex) -> E:
         G = self._group
-        digits = signed_windows(integer("a scalar", scalar) % G.order, self.width, len(self._rows))
+        k, w, count = integer("a scalar", scalar) % G.order, self._step, len(self._rows)
+        digits = (
+            signed_windows(k, w, count)
+            if G._signed
+            else [k >> w * j & 2**w - 1 for j in range(count)]
+        )
         terms = [row[abs(d) - 1] for row, d in zip(self._rows, digits, strict=True) if d]
         return G._combine(terms, [1 if d > 0 else -1 for d in digits if d]) if terms else G.identity
 

@@ -21,6 +21,7 @@ from pairing.miller.textbook import line_and_vertical
 VERSION = 1
 _MOST_CASES = 100_000
 _SMALL_PRIMES_BELOW = 20_000
+_LONGEST_COFACTOR = 2500  # bits; beyond this, finding points of small order takes minutes
 
 
 @uncounted()
@@ -144,6 +145,8 @@ def _candidates(G: PointGroup) -> Iterable[tuple[str, list[int]]]:
     xs = (E.field([n] + [1] * (E.field.degree - 1)) for n in range(1, E.field.p))
     outside = Jacobian.of(next(P for x in xs for P in E.points_at(x)))
     yield "wrong_subgroup", outside.to_ints()
+    if G.cofactor.bit_length() > _LONGEST_COFACTOR:
+        return
     torsion = r * outside
     yield "cofactor_subgroup", torsion.to_ints()
     small = (q for q in range(2, _SMALL_PRIMES_BELOW) if G.cofactor % q == 0 and gmpy2.is_prime(q))

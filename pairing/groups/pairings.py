@@ -60,7 +60,8 @@ class Curve:
         """The optimal ate pairing of P in G1 and Q in G2.
 
         "exact" raises the Miller value to (p^k − 1)/r. "fast" gives a cheaper power of that:
-        2u(6u² + 3u + 1) on a BN curve of seed u, and 3 on a BLS curve. "blst", "mcl", "arkworks",
+        2u(6u² + 3u + 1) on a BN curve of seed u, and 3 on a BLS curve and on bw13_310.
+        "blst", "mcl", "arkworks",
         "gnark", "noble" and "py_ecc" give that library's value.
         """
         return self.pair_product([(P, Q)], convention)

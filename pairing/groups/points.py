@@ -141,7 +141,8 @@ class PointGroup(Group[GroupPoint]):
         if len(ints) != self._degree:
             return self._on_curve(ints)
         check_coefficients("x", ints, self._degree, self.curve.p)
-        solution = self._on_ints("solve", "x", ints)
+        worker, G = self._worker(), self.name
+        solution = worker.store(worker.call(f"{G}.solve", worker.load(f"{G}.x", ints)))
         y, miss = solution[: self._degree], solution[self._degree :]
         if any(miss):
             message = f"not on the curve: {self.elliptic_curve} has no point with this x"
@@ -151,15 +152,12 @@ class PointGroup(Group[GroupPoint]):
         return self._finite([*ints, *y])
 
     def _mapped(self, u: Sequence[int]) -> GroupPoint:
-        xy, worker = self._on_ints("map", "x", u), self._worker()
-        if sgn0(y := xy[self._degree :]) != sgn0(u):
-            xy[self._degree :] = self._negated(y)
-        lifted = worker.call(f"{self.name}.lift", worker.load(f"{self.name}.xy", xy))
-        return self._received(worker, lifted)
-
-    def _on_ints(self, entry: str, kind: str, ints: Sequence[int]) -> list[int]:
         worker, G = self._worker(), self.name
-        return worker.store(worker.call(f"{G}.{entry}", worker.load(f"{G}.{kind}", ints)))
+        xy = worker.call(f"{G}.map", worker.load(f"{G}.x", u))
+        point = worker.call(f"{G}.lift", xy)
+        if sgn0(worker.store(xy)[self._degree :]) != sgn0(u):
+            point = worker.call(f"{G}.negate", point)
+        return self._received(worker, point)
 
     def _negated(self, y: Sequence[int]) -> list[int]:
         return [-c % self.curve.p for c in y]

@@ -12,7 +12,7 @@ from math import gcd, lcm
 from typing import Any
 
 import sympy
-from flint import fmpq_poly
+from flint import fmpq_poly, fmpz_mpoly_ctx
 
 from pairing.fields import Cyclotomic, Element
 from pairing.formula import phase
@@ -243,8 +243,11 @@ def _factor(family: Family) -> Iterator[Candidate]:
 
 
 def _factors(terms: Terms) -> list[Terms]:
-    constant, factors = sympy.Poly.from_dict(terms, *sympy.symbols("p u")).factor_list()
-    found = [{m: int(c) for m, c in factor.terms()} for factor, e in factors for _ in range(e)]
+    # sympy's own factoring is randomised, and now and then takes many minutes on these.
+    constant, factors = fmpz_mpoly_ctx.get(("p", "u")).from_dict(dict(terms.items())).factor()
+    found = [
+        {(int(i), int(j)): int(c) for (i, j), c in x.terms()} for x, e in factors for _ in range(e)
+    ]
     return [{(0, 0): int(constant)}, *found]
 
 

@@ -19,6 +19,15 @@ static int combine(int group, limb *out, const limb *bases, const uint8_t *scala
     return failed;
 }
 
+static void convert(int into, limb *out, const limb *in, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        wide product;
+        fp_mul(product, in + i * N, into ? R_squared : one);
+        fp_reduce(out + i * N, product);
+    }
+    make_canonical(out, count);
+}
+
 /* Independent runs on operands in the cache, as in a formula. The order is `TIMED_KERNELS`. */
 static void repeat(int kernel, size_t times) {
     wide a, out;
@@ -39,4 +48,4 @@ static void repeat(int kernel, size_t times) {
     }
 }
 
-__attribute__((visibility("hidden"))) const struct core PAIRING_CORE = {call, combine, repeat};
+__attribute__((visibility("hidden"))) const struct core PAIRING_CORE = {call, combine, convert, repeat};

@@ -17,6 +17,7 @@ __extension__ typedef unsigned __int128 double_limb;
 
 struct group {
     size_t size; /* in elements of Fp */
+    int negates_cheaply;
     void (*add)(limb *, const limb *, const limb *);
     void (*twice)(limb *, const limb *);
     void (*negate)(limb *, const limb *);
@@ -79,7 +80,7 @@ CALLED int fp_is_zero(const limb *a) {
     return !from_0 || !from_p;
 }
 
-/* Bring a folded value into [0, p). */
+/* Bring a value below 2p into [0, p). */
 CALLED void fp_canonical(limb *a) {
     int i = N - 1;
     while (i > 0 && a[i] == P[i]) i--;

@@ -30,13 +30,15 @@ static void double_sum(const struct group *G, struct sum *sum, limb **spare) {
     sum->value = *spare, *spare = old;
 }
 
-/* The width-w non-adjacent form, in 8·length digits that start as 0. Gives the largest. */
-static int signed_digits(int8_t *digits, const uint8_t *scalar, size_t length, int width) {
+/* The width-w non-adjacent form, in 8·length digits that start as 0; without signs, windows that
+   are one bit narrower. Gives the largest digit. */
+static int recode(int8_t *digits, const uint8_t *scalar, size_t length, int width, int signs) {
+    width -= !signs;
     int carry = 0, largest = 0;
     for (size_t i = 0; i < 8 * length; i++) {
         if ((scalar[i / 8] >> i % 8 & 1) == carry) continue;
         int digit = carry + bits(scalar, length, i, width);
-        carry = digit >> (width - 1);
+        carry = signs & digit >> (width - 1);
         digits[i] = (int8_t)(digit - (carry << width));
         if (abs(digits[i]) > largest) largest = abs(digits[i]);
         i += width - 1;
@@ -55,7 +57,8 @@ static int interleaved(const struct group *G, limb *out, const limb *bases, cons
 
     int largest = 1;
     for (size_t j = 0; j < count; j++) {
-        int found = signed_digits(digits + j * places, scalars + j * length, length, width);
+        const uint8_t *scalar = scalars + j * length;
+        int found = recode(digits + j * places, scalar, length, width, G->negates_cheaply);
         if (found > largest) largest = found;
     }
     for (size_t j = 0; j < count; j++) {

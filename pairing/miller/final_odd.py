@@ -1,0 +1,60 @@
+"""Final exponentiations for a prime embedding degree k: p − 1, and then Φk(p)/r."""
+
+from __future__ import annotations
+
+from pairing.fields import Element
+from pairing.fields.karatsuba import NormOne
+from pairing.formula import phase
+
+
+@phase("easy part")
+def easy_part(f: Element) -> NormOne:
+    """f^(p − 1)."""
+    return NormOne(f.frobenius() * f.inverse())
+
+
+@phase("easy part")
+def easy_part_of_fraction(L1: Element, L2: Element) -> NormOne:
+    """(L1/L2)^(p − 1), with the same one inversion."""
+    return NormOne(L1.frobenius() * L2 * (L2.frobenius() * L1).inverse())
+
+
+@phase("hard part")
+def bw13_dai(f: NormOne, x: int) -> NormOne:
+    """f^h, for a multiple h of Φ13(p)/r that gives the cube of the pairing, and an even x = −z.
+
+    Dai et al., equations 26 to 28: h = λ0 + 3p + (λ1 + λ2·p + λ3·p²)(p¹⁰ + x³p⁷ + x⁶p⁴ + x⁹p).
+    Each λi is λi0 − λi1, so that one inverse serves all. Names give the exponent reached.
+
+    It takes 27 powers by x, 26 products, 4 squares, 8 Frobenius maps and 1 inverse.
+    """
+
+    def to_x(g: NormOne, times: int) -> NormOne:
+        for _ in range(times):
+            g = g**x
+        return g
+
+    two = f**2
+    x1 = two ** (x // 2)
+    x2 = x1**x
+    x3 = x2**x
+    x4 = x3**x
+    x5 = x4**x
+    x_plus_1, w = x1 * f, x3 * x4
+    λ00, λ10, λ31 = x_plus_1**2, w**2, x2**4 * x_plus_1
+
+    g0 = to_x(x5 * w, 9)  # x¹² + x¹³ + x¹⁴
+    g1 = g0**x
+    λ30 = g1**x
+    g3 = λ30**x
+    λ01, λ11, λ20 = g0 * g1 * x2, g3 * g3**x * x5, λ30 * w * x3 * x1
+
+    U = λ10 * λ20.frobenius(1) * λ30.frobenius(2)
+    V = λ11 * x2.frobenius(1) * λ31.frobenius(2)
+    J = (λ01 * V).inverse()
+    f0, f1 = λ00 * V * J, λ01 * U * J  # λ0, and λ1 + λ2·p + λ3·p²
+
+    h3 = to_x(f1, 3)
+    h6 = to_x(h3, 3)
+    h9 = to_x(h6, 3)
+    return f0 * (two * f * h9).frobenius(1) * h6.frobenius(4) * h3.frobenius(7) * f1.frobenius(10)
