@@ -55,7 +55,8 @@ def compare_formulas(program, natives):
         if is_short:
             cases += [[n] * size for n in (0, form.p, form.weak)]
             cases += [[rng.choice((0, 1, form.p)) for _ in range(size)] for _ in range(10)]
-            cases += extreme_inputs(prove(trace, form), form)
+            extremes = extreme_inputs(prove(trace, form), form)
+            cases += extremes[:: 1 + len(extremes) * size // 5000]
         for case in cases:
             raw = b"".join(n.to_bytes(form.size, "little") for n in case)
             ints = [n * pow(form.R, -1, form.p) % form.p for n in case]

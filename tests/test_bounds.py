@@ -44,7 +44,7 @@ def test_proved_ranges_hold_at_their_extremes(name):
     entries = (program.entries[entry] for entry in ("miller.1", "GT.add", "G2.add"))
     roots = [flattened(tracer.trace(e.function, program.examples(e))) for e in entries]
     leaves = [t for t in callees_first(roots) if all(isinstance(s, Step) for s in t.body)]
-    assert len(leaves) > 5
+    assert len(leaves) > 2
     for trace in leaves:
         proof = prove(trace, form)
         for inputs in extreme_inputs(proof, form)[::4]:

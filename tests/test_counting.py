@@ -119,6 +119,15 @@ def formulas_with_costs():
     g, line = easy_part(tower, f), steps.double_homogeneous(E, H, P)[1]
     compressed = Compressed.of(tower, g.value)
     yield from [("Fp", x.mul_wide, x), ("Fp", x.norm), ("Fp", x.inverse), ("Fp6", f.complex_square)]
+    z = pairing.curve("bw13_310").field("Fp13").random(rng)
+    for call in [
+        (z.mul_wide, z),
+        (z.square_wide,),
+        (z._frobenius, 1),
+        (z.other_conjugates,),
+        (z.inverse,),
+    ]:
+        yield "Fp", *call
     for call in [
         (y.mul_wide, y),
         (y.square_wide,),

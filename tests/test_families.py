@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from support import SEXTIC_CURVES
 
 import pairing
 from pairing.families.catalogue import by_name, setting_of
@@ -35,7 +36,7 @@ def test_a_curve_describes_itself():
         assert fact in text
 
 
-@pytest.mark.parametrize("name", pairing.curve_names())
+@pytest.mark.parametrize("name", SEXTIC_CURVES)
 def test_the_catalogue_can_be_derived(name):
     known = by_name(name)
     made = derive(FAMILIES[known.family], known.seed, known.b, known.beta, known.xi, True)

@@ -11,6 +11,7 @@ from pairing.fields import (
     Constant,
     CubicField,
     Cyclotomic,
+    KaratsubaField,
     PrimeField,
     QuadraticField,
     SexticTower,
@@ -36,6 +37,8 @@ def tower(p, degrees):
 FIELDS = [
     *(tower(2**61 - 1, degrees) for degrees in ([], [2], [3], [2, 2], [3, 2], [2, 2, 3])),
     *(tower(p, degrees) for p, degrees in ((97, []), (17, [2]), (5, [2, 3]), (7, [3, 3]))),
+    KaratsubaField(PrimeField(53), 13, 2),
+    KaratsubaField(PrimeField(7), 7, 1, 1),
     pairing.curve("bn254n").field("Fp12"),
     pairing.curve("bls12_377").field("Fp6"),
 ]

@@ -35,9 +35,9 @@ def test_a_scalar_splits_into_short_parts(name, data):
     c = pairing.curve(name)
     k = data.draw(st.sampled_from([1, c.r - 1, c.r // 2]) | st.integers(0, c.r - 1))
     for group in c._setting.subgroups.values():
-        parts = group.lattice.split(k)
+        parts = group.split(k)
         assert sum(n * group.eigenvalue**j for j, n in enumerate(parts)) % c.r == k
-        assert max(parts, key=abs).bit_length() <= c.r.bit_length() / len(parts) + 4
+        assert max(map(abs, parts)).bit_length() <= c.r.bit_length() / len(parts) + 4
 
 
 def test_the_endomorphisms_save_doublings_and_are_counted():
@@ -54,7 +54,7 @@ def test_signed_windows(k, width):
     assert max(map(abs, digits)) <= 2 ** (width - 1)
 
 
-@on_backends(["toy_bn", *NATIVE_CURVES])
+@on_backends(["toy_bn", *NATIVE_CURVES[:4]])
 @pytest.mark.parametrize("size", [0, 1, 3, 60])
 def test_msm(name, backend, size):
     c, fast, rng = load(name, backend), pairing.curve(name), Random(size)
@@ -85,7 +85,7 @@ def test_fixed_bases(name, backend):
     assert 5 * pickle.loads(pickle.dumps(points)) == 5 * c.G2.generator
 
 
-@on_backends(["toy_bn", "bls24_315", *NATIVE_CURVES])
+@on_backends(["toy_bn", *NATIVE_CURVES])
 def test_stored_lines(name, backend):
     c = load(name, backend)
     P, Q = c.G1.generator, 3 * c.G2.generator

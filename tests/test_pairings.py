@@ -98,7 +98,7 @@ def test_weil_is_a_ratio_of_tate_pairings(name):
 def test_fast_convention_is_the_promised_power(name):
     c = pairing.curve(name)
     u = c.seed
-    power = 2 * u * (6 * u * u + 3 * u + 1) if c.family == "BN" else 3
+    power = 2 * u * (6 * u * u + 3 * u + 1) if c.family == "BN" else 1 if c.family == "BW19" else 3
     assert c.pair(c.G1.generator, c.G2.generator, "fast") == c.GT.generator**power
 
 

@@ -5,9 +5,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pairing.papers import aranha
+    from pairing.papers import aranha, dai
 
-__all__ = ["aranha"]
+__all__ = ["aranha", "dai"]
 
 
 def __getattr__(name: str) -> ModuleType:

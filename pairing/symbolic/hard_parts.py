@@ -14,11 +14,12 @@ from typing import Any
 import sympy
 from flint import fmpq_poly, fmpz_mpoly_ctx
 
-from pairing.fields import Cyclotomic, Element
+from pairing.fields import Element
 from pairing.formula import phase
 from pairing.formula.chain import Chain
 from pairing.formula.program import Entry, Program
 from pairing.groups import MillerValue, TargetElement
+from pairing.miller import final_odd
 from pairing.miller.final import easy_part
 from pairing.symbolic import evaluation, notation
 from pairing.symbolic.evaluation import Builder, Terms
@@ -98,8 +99,8 @@ class HardPart(Chain):
     def _programs(self) -> dict[Any, Program]:
         return {}
 
-    def _after_easy_part(self, setting: Any, f: Element) -> Cyclotomic:
-        g = easy_part(setting.tower, f)
+    def _after_easy_part(self, setting: Any, f: Element) -> Any:
+        g = final_odd.easy_part(f) if self.family.k % 2 else easy_part(setting.tower, f)
         with phase("hard part"):
             return self.run(g, setting.seed)
 

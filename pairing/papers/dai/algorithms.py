@@ -1,0 +1,121 @@
+"""The paper's pairings. Here x = −z, f = f_{x,Q}, π is Frobenius, φ(P) = (ω·xP, yP) and φ̂ = φ²."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+
+from pairing.curves import Affine, Point
+from pairing.families.bw import BWSetting
+from pairing.fields import Element
+from pairing.fields.powers import signed_digits
+from pairing.groups import Curve, GroupPoint, TargetElement
+from pairing.miller.textbook import line_and_vertical
+from pairing.papers.common import curve_of_arguments
+
+
+def pair(P: GroupPoint, Q: GroupPoint) -> TargetElement:
+    """Section 3, on the backend of P. On bw13_310 this is the cube of `c.pair`.
+
+    On bw19_286, for which the paper has no hard part, it is `c.pair` itself.
+    """
+    c = _bw_curve(P, Q)
+    return c.GT._call("paper", P, Q) if c._are_finite(P, Q) else c.GT.identity
+
+
+def pair_product(pairs: Iterable[tuple[GroupPoint, GroupPoint]]) -> TargetElement:
+    """Section 4: the product of `pair` over one or more pairs.
+
+    The readable classes, and so a count, run one loop for them all. Compiled backends run loops
+    of up to four pairs.
+    """
+    if not (given := list(pairs)):
+        raise ValueError("give at least one pair, or use c.pair_product")
+    c = _bw_curve(*given[0])
+    finite, worker = [x for P, Q in given if c._are_finite(P, Q) for x in (P, Q)], c.GT._worker()
+    if worker.name != "reference" or not finite:
+        return c.pair_product(given, "fast")
+    return c.GT._received(worker, bw(c).paper_pairing(*[x._on(worker) for x in finite]))
+
+
+def algorithm_1(m: int, Q: Affine, P: Affine) -> Element:
+    """f_{m,Q}(P) for m > 0, by signed digits. k is odd, so every vertical line stays.
+
+    At a digit −1 that includes v_Q, since f_{−1,Q} = 1/v_Q.
+    """
+    if m < 1:
+        raise ValueError(f"Algorithm 1 takes a positive length, not {m}")
+    f = Q.x.field.one
+    T: Point = Q
+    for digit in reversed(signed_digits(m)[:-1]):
+        line, vertical, T = line_and_vertical(T, T, P)
+        f = f**2 * line / vertical
+        if digit:
+            line, vertical, T = line_and_vertical(T, digit * Q, P)
+            f = f * line / (vertical if digit > 0 else vertical * (P.x - Q.x))
+    return f
+
+
+def modified_miller_function(m: int, Q: Affine, P: Affine) -> Element:
+    """g_m(P) = f_{m,Q}(P) · v_{[m]Q}(P) (equation 5)."""
+    T: Affine = m * Q
+    return algorithm_1(m, Q, P) * (P.x - T.x)
+
+
+def _pairing(
+    miller_value: Callable[[BWSetting, int, Affine, Affine], Element],
+) -> Callable[[GroupPoint, GroupPoint], TargetElement]:
+    """A formula's value on the readable classes, raised to the exact final exponent."""
+
+    @wraps(miller_value, assigned=("__name__", "__qualname__", "__doc__"))
+    def pairing(P: GroupPoint, Q: GroupPoint) -> TargetElement:
+        c, A, B = _bw_curve(P, Q), P.to_affine(), Q.to_affine()
+        if not isinstance(A, Affine) or not isinstance(B, Affine):
+            return c.GT.identity
+        f = miller_value(bw(c), -c.seed, A, B)
+        return c.final_exponentiation(c._miller_values.from_ints(f.to_ints()))
+
+    del pairing.__wrapped__  # so that help() shows the arguments P and Q
+    return pairing
+
+
+def _last_line(P: Affine, Q: Affine) -> Element:
+    """Through π²(Q) and π([x]Q), which have the same y (equation 25)."""
+    return P.y - Q.y.frobenius(2)
+
+
+@_pairing
+def equation_9(setting: BWSetting, x: int, P: Affine, Q: Affine) -> Element:
+    """The optimal pairing of the vector (x², x, 1), with a loop of length x²."""
+    return algorithm_1(x * x, Q, P) * algorithm_1(x, Q, P).frobenius() * _last_line(P, Q)
+
+
+@_pairing
+def equation_10(setting: BWSetting, x: int, P: Affine, Q: Affine) -> Element:
+    """The same, by two loops of length x: f_{x²,Q} = f^x · f_{x,[x]Q}."""
+    f = algorithm_1(x, Q, P)
+    return f**x * f.frobenius() * algorithm_1(x, x * Q, P) * _last_line(P, Q)
+
+
+@_pairing
+def equation_12(setting: BWSetting, x: int, P: Affine, Q: Affine) -> Element:
+    """The same, by one function at two points: f_{x,[x]Q}(P) = f(φ̂(P))^p (Theorem 1)."""
+    f, f̂ = (algorithm_1(x, Q, Affine(P.curve, u, P.y)) for u in (P.x, setting.ω2 * P.x))
+    return f**x * (f * f̂).frobenius() * _last_line(P, Q)
+
+
+@_pairing
+def superoptimal(setting: BWSetting, x: int, P: Affine, Q: Affine) -> Element:
+    """Equation 18, which is `c.pair` to the power x^k + 2."""
+    us = P.x, setting.ω * P.x, setting.ω2 * P.x
+    f, at_φ, f̂ = (algorithm_1(x, Q, Affine(P.curve, u, P.y)) for u in us)
+    return (f / at_φ) ** x * (f̂ / at_φ).frobenius()
+
+
+def bw(curve: Curve) -> BWSetting:
+    assert isinstance(curve._setting, BWSetting)
+    return curve._setting
+
+
+def _bw_curve(P: GroupPoint, Q: GroupPoint) -> Curve:
+    return curve_of_arguments(P, Q, "Dai et al.", "BW13", "BW19")
