@@ -59,6 +59,8 @@ def run_exactly(trace, form, inputs):
                 result = (a + a * -pow(p, -1, R) % R * p) // R
             case Op.INV:
                 result = pow(a, p - 2, p) * R * R % p
+            case Op.PARITY:
+                result = a * pow(R, -1, p) % p % 2 * R % p
             case Op.LIFT:
                 result = a + step.constant * p
             case Op.FOLD:

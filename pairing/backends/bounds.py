@@ -14,7 +14,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import count
 
-from pairing.backends.ir import Instruction, Op, Step, Trace, Value, flat, renamed
+from pairing.backends.ir import NEEDS_RESIDUE, Instruction, Op, Step, Trace, Value, flat, renamed
 from pairing.backends.montgomery import Montgomery
 from pairing.backends.ranges import Range
 
@@ -68,7 +68,7 @@ def range_of(step: Step, operands: list[Range], wide: bool, form: Montgomery) ->
             return Range.between(0, (a.high + p) // 2, name)
         case Op.REDUCE, [a]:  # (a + m·p)/R for some m in [0, R), with no final subtraction
             return Range.between(a.low // R, (a.high + (R - 1) * p) // R, name)
-        case Op.INV, [_]:
+        case Op.INV | Op.PARITY, [_]:
             return Range.between(0, p - 1, name)
         case Op.FOLD, [_]:  # of a wide value, only the high half is folded
             return Range.between(0, (form.weak + 1) * R - 1 if wide else form.weak, name)
@@ -90,7 +90,7 @@ class _Prover:
         self.unsigned: set[Value] = set()
         self.height: dict[Value, int] = defaultdict(lambda: -1)  # sums on the way to a product
         for step in reversed(trace.body):
-            if not isinstance(step, Step) or step.op is Op.INV:
+            if not isinstance(step, Step) or step.op in NEEDS_RESIDUE:
                 self.leaving.update(step.reads)
             elif step.op in _UNSIGNED:
                 self.unsigned.update(step.operands)

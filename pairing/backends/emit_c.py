@@ -71,6 +71,7 @@ def _prime(form: Montgomery) -> list[str]:
         f"#define FOLD_RECIPROCAL {(1 << form.fold_shift + 54) // p}",
         f"#define MULTIPLE_OF_P(k) (multiples_of_p + N * ({reach} + (k)))",
         _table("multiples_of_p", (k * p for k in range(-reach, reach + 1)), form),
+        _table("R_modulo_p", [form.R % p], form),
         _table("R_squared", [form.R**2 % p], form),
     ]
 

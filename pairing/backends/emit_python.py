@@ -12,7 +12,18 @@ from typing import Any
 
 import gmpy2
 
-from pairing.backends.ir import Block, Branch, Call, Op, Step, Trace, Value, callees_first, flat
+from pairing.backends.ir import (
+    NEEDS_RESIDUE,
+    Block,
+    Branch,
+    Call,
+    Op,
+    Step,
+    Trace,
+    Value,
+    callees_first,
+    flat,
+)
 
 _TEMPLATES = {
     Op.ADD: "({0} + {1})",
@@ -21,6 +32,7 @@ _TEMPLATES = {
     Op.MUL: "({0} * {1})",
     Op.SQR: "({0} * {0})",
     Op.HALF: "(({0} + p if {0} & 1 else {0}) >> 1)",
+    Op.PARITY: "({0} & 1)",
     Op.REDUCE: "{0}",
     Op.INV: "(invert({0}, p) if {0} else {0})",
 }
@@ -56,7 +68,7 @@ def _lines(trace: Trace, name: str, names: dict[Trace, str]) -> Iterator[str]:
     leaving, factors = set(uses), set[Value]()
     for instruction in trace.body:
         uses.update(instruction.reads)
-        if not isinstance(instruction, Step) or instruction.op is Op.INV:
+        if not isinstance(instruction, Step) or instruction.op in NEEDS_RESIDUE:
             leaving.update(instruction.reads)
         elif instruction.op in (Op.MUL, Op.SQR):
             factors.update(instruction.reads)

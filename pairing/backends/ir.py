@@ -29,10 +29,15 @@ class Op(Enum):
     SQR = "sqr"
     REDUCE = "reduce"
     INV = "inv"
+    PARITY = "parity"
     LIFT = "lift"
     """Add `constant` times p."""
     FOLD = "fold"
     """Subtract the multiple of p that leaves about [0, p], given the lower bound `constant`."""
+
+
+NEEDS_RESIDUE = (Op.INV, Op.PARITY)
+"""The operations that need a reduced operand."""
 
 
 class Step(NamedTuple):

@@ -53,6 +53,9 @@ class Traced(Scalar):
     def inverse(self) -> Element:
         return self._of_single(Op.INV, wide=False)
 
+    def parity(self) -> Element:
+        return self._of_single(Op.PARITY, wide=False)
+
     @unreduced
     def mul_wide(self, other: Traced) -> Element:
         return self._of_single(Op.MUL, other, wide=True)

@@ -1,7 +1,8 @@
-"""Maps from a field to a curve (RFC 9380, section 6.6). The caller fixes the sign of y."""
+"""Maps from a field to a curve (RFC 9380, section 6.6)."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import reduce
 from itertools import count
@@ -9,7 +10,7 @@ from itertools import count
 from pairing.curves.affine import EllipticCurve
 from pairing.curves.projective import Jacobian
 from pairing.fields import Constant, Element, is_square, sqrt
-from pairing.fields.roots import non_square, root, sgn0
+from pairing.fields.roots import non_square, root
 from pairing.formula import formula, if_zero, uncounted
 
 XY = tuple[Element, Element]
@@ -27,7 +28,23 @@ def solve_for_y(E: EllipticCurve, x: Element) -> XY:
     return y, y**2 - y2
 
 
-class ShallueVanDeWoestijne:
+class Map(ABC):
+    """A map in two parts: to some (x, ±y), and from there to the curve."""
+
+    @abstractmethod
+    def to_xy(self, u: Element) -> XY: ...
+
+    @abstractmethod
+    def to_point(self, xy: XY) -> Jacobian: ...
+
+    @formula
+    def __call__(self, u: Element) -> Jacobian:
+        """y takes the sign of u."""
+        x, y = self.to_xy(u)
+        return self.to_point((x, if_zero(u.parity() - y.parity(), lambda: y, lambda: -y)))
+
+
+class ShallueVanDeWoestijne(Map):
     """The map for any curve: of three values of x, at least one has a point."""
 
     @uncounted()
@@ -41,7 +58,7 @@ class ShallueVanDeWoestijne:
                 raise ValueError(f"RFC 9380 has no map to {curve}: no Z meets its conditions")
         c3 = sqrt(-g(Z) * h)
         self.Z, self.c2 = Z, -Z / 2
-        self.c1, self.c3 = Constant(g(Z)), Constant(-c3 if sgn0(c3.to_ints()) else c3)
+        self.c1, self.c3 = Constant(g(Z)), Constant(-c3 if c3.parity() else c3)
         self.c4 = Constant(-4 * g(Z) / h)
 
     def to_xy(self, u: Element) -> XY:
@@ -68,7 +85,7 @@ class ShallueVanDeWoestijne:
         return Jacobian(self.curve, *xy, self.curve.field.one)
 
 
-class SimplifiedSWU:
+class SimplifiedSWU(Map):
     """The map with one square root. It needs a·b ≠ 0, so it lands on an isogenous curve first.
 
     `isogeny` is the numerator and denominator of x, then those of y, lowest coefficient first.

@@ -56,6 +56,7 @@ class TraceZero(Subgroup):
             conjugates.append(frobenius(conjugates[-1]))
         return if_zero(first.Z, lambda: reduce(self.law.add, conjugates), lambda: first)
 
+    @formula
     def cleared(self, x: Jacobian) -> Any:
         if self.k == 13:
             return bw13_clearing(self.law._replace(endomorphism=frobenius), self.seed, x)

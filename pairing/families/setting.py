@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pairing.curves import Affine, EllipticCurve, Infinity, Jacobian, Point
-from pairing.curves.maps import ShallueVanDeWoestijne, SimplifiedSWU, solve_for_y
+from pairing.curves.maps import Map, ShallueVanDeWoestijne, SimplifiedSWU, solve_for_y
 from pairing.curves.multiples import Law
 from pairing.families.parameters import Parameters
 from pairing.families.subgroups import Subgroup
@@ -88,8 +88,8 @@ class Setting(ABC):
                 f"{G}.normalize": Entry(_normalize, (G,), G),
                 f"{G}.equation": Entry(_equation, (G,), x),
                 f"{G}.solve": Entry(partial(solve_for_y, E), (x,), xy),
-                f"{G}.map": Entry(partial(self._map, G), (x,), xy),
-                f"{G}.lift": Entry(partial(self._lift, G), (xy,), G),
+                f"{G}.map": Entry(partial(self._map, G), (x,), G),
+                f"{G}.hash": Entry(partial(self._hash, G), (xy,), G),
                 f"{G}.clear": Entry(self.subgroups[G].cleared, (G,), G),
             }
         key = " ".join(map(str, self.parameters.definition))
@@ -97,23 +97,23 @@ class Setting(ABC):
         return Program(name, key, field, kinds, entries, without_inverses=self.without_inverses)
 
     @cached_property
-    def _maps(self) -> dict[str, Any]:
+    def _maps(self) -> dict[str, Map]:
         return {}
 
     @uncounted()
-    def map_to(self, G: str) -> ShallueVanDeWoestijne | SimplifiedSWU:
+    def map_to(self, G: str) -> Map:
         """The map of RFC 9380: its own suite on bls12_381, and the general one elsewhere."""
         if G not in self._maps:
             standard = self.parameters.definition == _BLS12_381
             E = self.curves[G]
             self._maps[G] = _standard_map(G, E) if standard else ShallueVanDeWoestijne(E)
-        return self._maps[G]  # type: ignore[no-any-return]
+        return self._maps[G]
 
-    def _map(self, G: str, u: Element) -> tuple[Element, Element]:
-        return self.map_to(G).to_xy(u)
+    def _map(self, G: str, u: Element) -> Jacobian:
+        return self.map_to(G)(u)
 
-    def _lift(self, G: str, xy: tuple[Element, Element]) -> Jacobian:
-        return self.map_to(G).to_point(xy)
+    def _hash(self, G: str, us: tuple[Element, Element]) -> Any:
+        return self.subgroups[G].cleared(self._map(G, us[0]) + self._map(G, us[1]))
 
     def ate_function(self, P: Point, Q: Point) -> Element:
         """The Miller value by its definition, which has no exceptional cases."""

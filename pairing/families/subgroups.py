@@ -15,6 +15,7 @@ from typing import Any
 
 from pairing.curves.multiples import Lattice, Law, Polynomial, evaluate
 from pairing.families.eisenstein import Eisenstein
+from pairing.formula import formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,7 @@ class Subgroup:
         """The identity exactly if x is in the subgroup."""
         return evaluate(self.membership, self.seed, self.law, x, self.times)
 
+    @formula
     def cleared(self, x: Any) -> Any:
         return evaluate(self.clearing, self.seed, self.law, x, self.times)
 

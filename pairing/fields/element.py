@@ -16,6 +16,7 @@ from random import Random
 from typing import Any, SupportsIndex, TypeAlias
 
 from pairing.fields.powers import binary_digits, power
+from pairing.formula import if_zero
 
 Operand: TypeAlias = "Element | int"
 
@@ -161,6 +162,13 @@ class Element:
     def norm(self) -> Element:
         """The product of the conjugates over the field just below."""
         return self
+
+    def parity(self) -> Element:
+        """1 or 0 in Fp: whether the first coefficient that is not 0 is odd. RFC 9380's sgn0."""
+        *lower, sign = [c.parity() for c in self.coefficients]
+        for c, own in reversed(list(zip(self.coefficients, lower, strict=False))):
+            sign = if_zero(c, lambda: sign, lambda: own)  # noqa: B023
+        return sign
 
     def adjugate_and_norm(self) -> tuple[Element, Element]:
         """The product of the other conjugates, and the norm. Their quotient is the inverse."""

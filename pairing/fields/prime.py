@@ -113,6 +113,9 @@ class Fp(_Integer):
         note("Fp", "inv")
         return Fp(self.field, gmpy2.invert(self.value, self.field.modulus))
 
+    def parity(self) -> Element:
+        return Fp(self.field, self.value & 1)
+
     def legendre(self) -> int:
         """1 for a square, −1 for a non-square, and 0 for 0."""
         note("Fp", "legendre")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import chain
 from operator import mul
@@ -45,11 +44,6 @@ def sqrt(x: Element) -> Element:
     if y**2 != x:
         raise ValueError(f"{x} is not a square in {x.field.name}")
     return min(y, -y, key=lambda z: z.to_ints())
-
-
-def sgn0(ints: Sequence[int]) -> int:
-    """The sign of RFC 9380: the parity of the first coefficient that is not 0."""
-    return next((n & 1 for n in ints if n), 0)
 
 
 @formula

@@ -13,7 +13,6 @@ from typing import Literal, TypeVar
 from pairing.families.catalogue import by_name
 from pairing.families.setting import Setting
 from pairing.fields import Field
-from pairing.fields.roots import sgn0
 from pairing.groups.checks import InvalidElementError, check_coefficients
 
 T = TypeVar("T")
@@ -57,7 +56,8 @@ class PointFormat(ABC):
     def decode(self, data: bytes) -> tuple[list[int], int]: ...
 
     def sign(self, y: Sequence[int]) -> int:
-        return sgn0(y)
+        """sgn0 of RFC 9380."""
+        return next((n & 1 for n in y if n), 0)
 
     @property
     def _count(self) -> int:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from pairing.backends.engine import Handle
 from pairing.curves import Affine, Infinity, Point
-from pairing.fields.roots import sgn0
 from pairing.formula import uncounted
 from pairing.groups import encodings
 from pairing.groups.checks import InvalidElementError, as_bytes, check_coefficients, integers
@@ -78,7 +77,7 @@ class PointGroup(Group[GroupPoint]):
         check_coefficients(
             f"an element of {self.elliptic_curve.field.name}", numbers, self._degree, self.curve.p
         )
-        return self._mapped(numbers).to_affine()
+        return self._from_field("map", "x", numbers).to_affine()
 
     def hash(self, message: Any, dst: Any, *, uniform: bool = True) -> GroupPoint:
         """hash_to_curve of RFC 9380 with SHA-256; or, if not `uniform`, its encode_to_curve.
@@ -86,10 +85,9 @@ class PointGroup(Group[GroupPoint]):
         `dst` is the domain separation tag, which must differ between any two uses.
         """
         first, *more = hash_to_field(message, dst, self.curve.p, self._degree, 2 if uniform else 1)
-        total = self._mapped(first)
-        for u in more:
-            total = self._call(f"{self.name}.add", total, self._mapped(u))
-        return self._call(f"{self.name}.clear", total) if self.cofactor > 1 else total
+        if uniform:
+            return self._from_field("hash", "xy", first + more[0])
+        return self._call(f"{self.name}.clear", self._from_field("map", "x", first))
 
     def msm(self, points: Iterable[GroupPoint], scalars: Iterable[SupportsIndex]) -> GroupPoint:
         """Σ scalars[j]·points[j]."""
@@ -151,13 +149,9 @@ class PointGroup(Group[GroupPoint]):
             raise InvalidElementError("flags", "the sign flag is set, but no y at this x has it")
         return self._finite([*ints, *y])
 
-    def _mapped(self, u: Sequence[int]) -> GroupPoint:
+    def _from_field(self, entry: str, kind: str, ints: Sequence[int]) -> GroupPoint:
         worker, G = self._worker(), self.name
-        xy = worker.call(f"{G}.map", worker.load(f"{G}.x", u))
-        point = worker.call(f"{G}.lift", xy)
-        if sgn0(worker.store(xy)[self._degree :]) != sgn0(u):
-            point = worker.call(f"{G}.negate", point)
-        return self._received(worker, point)
+        return self._received(worker, worker.call(f"{G}.{entry}", worker.load(f"{G}.{kind}", ints)))
 
     def _negated(self, y: Sequence[int]) -> list[int]:
         return [-c % self.curve.p for c in y]

@@ -97,12 +97,21 @@ CALLED void fp_mul(limb *restrict out, const limb *a, const limb *b) {
     UNROLLED for (int i = 1; i < N; i++) {
         out[i - 1] = t[0];
         UNROLLED for (int j = 0; j < N; j++) t[j] = t[j + 1];
-        add_product(t, a[i], b);
+        add_product(t, a[i], b, N);
     }
     UNROLLED for (int j = 0; j <= N; j++) out[N - 1 + j] = t[j];
 }
 
-#define fp_sqr(out, a) fp_mul(out, a, a)
+/* out = a². Each product of two different limbs is made once, and doubled. */
+CALLED void fp_sqr(limb *restrict out, const limb *a) {
+    wide t = {0};
+    UNROLLED for (int i = 0; i < N; i++) {
+        double_limb square = (double_limb)a[i] * a[i];
+        out[2 * i] = (limb)square, out[2 * i + 1] = (limb)(square >> 64);
+    }
+    UNROLLED for (int i = 0; i < N - 1; i++) add_product(t + 2 * i + 1, a[i], a + i + 1, N - 1 - i);
+    wide_twice(t), wide_add(t, out), wide_store(out, t);
+}
 
 /* out = (a + m·p)/R for the m in [0, R) that makes it exact (Montgomery). Only the low half of a
    needs the rows, so a may be negative. */
@@ -110,11 +119,18 @@ CALLED void fp_reduce(limb *restrict out, const limb *a) {
     limb t[N + 1];
     fp_load(t, a);
     UNROLLED for (int i = 0; i < N; i++) {
-        add_product(t, t[0] * MINUS_INVERSE_OF_P, P);
+        add_product(t, t[0] * MINUS_INVERSE_OF_P, P, N);
         UNROLLED for (int j = 0; j < N; j++) t[j] = t[j + 1];
     }
     fp_add(t, a + N);
     fp_store(out, t);
+}
+
+/* out = 1 if the residue that a folded a stands for is odd, and else 0. */
+CALLED void fp_parity(limb *out, const limb *a) {
+    wide t = {0};
+    fp_copy(t, a), fp_reduce(out, t), fp_canonical(out);
+    fp_copy(out, out[0] & 1 ? R_modulo_p : MULTIPLE_OF_P(0));
 }
 
 #include "inverse.h"

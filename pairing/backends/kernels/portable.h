@@ -26,19 +26,19 @@ LINK void wide_add(limb *t, const limb *b) { add_limbs(t, b, 2 * N); }
 LINK void wide_sub(limb *t, const limb *b) { sub_limbs(t, b, 2 * N); }
 LINK void wide_twice(limb *t) { add_limbs(t, t, 2 * N); }
 
-/* t[0..N] = t[0..N-1] + a·b. */
-INLINE void add_product(limb *t, limb a, const limb *b) {
+/* t[0..n] = t[0..n-1] + a·b. */
+INLINE void add_product(limb *t, limb a, const limb *b, int n) {
     limb carry = 0;
-    UNROLLED for (int i = 0; i < N; i++) {
+    UNROLLED for (int i = 0; i < n; i++) {
         double_limb sum = (double_limb)a * b[i] + t[i] + carry;
         t[i] = (limb)sum;
         carry = (limb)(sum >> 64);
     }
-    t[N] = carry;
+    t[n] = carry;
 }
 
 /* t[0..N] = a·b. */
 INLINE void set_product(limb *t, limb a, const limb *b) {
     UNROLLED for (int i = 0; i < N; i++) t[i] = 0;
-    add_product(t, a, b);
+    add_product(t, a, b, N);
 }

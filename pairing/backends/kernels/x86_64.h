@@ -74,16 +74,18 @@ INLINE void set_product(limb *t, limb a, const limb *b) {
             : "cc");
 }
 
-/* t[0..N] = t[0..N-1] + a·b. Low halves carry through one flag, and high halves the other. */
+/* t[0..n] = t[0..n-1] + a·b. Low halves carry through one flag, and high halves the other. */
 #define COLUMN(i) \
     "adcx %[top], %[t" #i "]\n mulx 8*" #i "(%[b]), %[low], %[top]\n adox %[low], %[t" #i "]\n"
+#define ROW(n)                                                                                 \
+    if (n <= N && length == n)                                                                 \
+    __asm__("xor %k[low], %k[low]\n mulx (%[b]), %[low], %[top]\n adox %[low], %[t0]\n"        \
+            LIMBS_##n(COLUMN) "mov $0, %k[low]\n adox %[low], %[top]\n adcx %[low], %[top]"    \
+            : [low] "=&r"(low), [top] "=&r"(t[n]), [t0] "+&r"(t[0]) LIMBS_##n(UPDATED)         \
+            : "d"(a), SOURCE(b, n)                                                             \
+            : "cc")
 
-INLINE void add_product(limb *t, limb a, const limb *b) {
+INLINE void add_product(limb *t, limb a, const limb *b, int length) {
     limb low;
-    __asm__("xor %k[low], %k[low]\n mulx (%[b]), %[low], %[top]\n adox %[low], %[t0]\n"
-            SINGLE(COLUMN)
-            "mov $0, %k[low]\n adox %[low], %[top]\n adcx %[low], %[top]"
-            : [low] "=&r"(low), [top] "=&r"(t[N]), [t0] "+&r"(t[0]) SINGLE(UPDATED)
-            : "d"(a), SOURCE(b, N)
-            : "cc");
+    ROW(1); ROW(2); ROW(3); ROW(4); ROW(5); ROW(6); ROW(7); ROW(8);
 }

@@ -171,6 +171,7 @@ class Bounds(Table):
         modular: dict[Op, Callable[..., int]] = _ARITHMETIC | {
             Op.HALF: lambda a: a * (p + 1) // 2,
             Op.REDUCE: lambda a: a * inverse_of_R,
+            Op.PARITY: lambda a: a * inverse_of_R % p % 2 * R,
             Op.INV: lambda a: pow(a, p - 2, p) * R * R,
         }
         for step in self._steps[: len(self._rows)]:

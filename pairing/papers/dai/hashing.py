@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pairing.curves import Affine
 from pairing.fields import Element, is_square, sqrt
-from pairing.fields.roots import sgn0
 from pairing.groups import PointGroup
 from pairing.papers.dai.algorithms import bw
 
@@ -26,4 +25,4 @@ def map_to_curve(group: PointGroup, u: Element) -> Affine:
     # The product of the three values of x³ + b is a square, so one of them is.
     x = next(x for x in (x1, -1 - x1, 1 + w**-2) if is_square(E.y_squared(x)))
     y = sqrt(E.y_squared(x))
-    return Affine(E, x, y if sgn0(y.to_ints()) == sgn0(u.to_ints()) else -y)
+    return Affine(E, x, y if y.parity() == u.parity() else -y)
