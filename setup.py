@@ -7,6 +7,7 @@ from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 NATIVE_CURVES = ["bn254n", "alt_bn128", "bls12_381", "bw13_310", "bn446", "bls12_446", "bls24_315"]
 NATIVE_PAPERS = ["aranha_bn254n", "aranha_alt_bn128", "aranha_bn446"]
@@ -21,6 +22,18 @@ class GenerateAndBuild(build_ext):
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
         self.force = True  # the sources that matter are Python files, which setuptools ignores
+
+    def build_extensions(self) -> None:
+        probe = Path(self.build_temp, "probe.c")
+        probe.parent.mkdir(parents=True, exist_ok=True)
+        probe.write_text("#include <Python.h>\nunsigned __int128 x;\n")
+        try:
+            self.compiler.compile([str(probe)], output_dir=self.build_temp)
+        except (BaseError, CCompilerError) as error:
+            self.warn(f"no native core is built, so the python backend will run: {error}")
+            self.extensions = []
+        else:
+            super().build_extensions()
 
     def build_extension(self, ext: Extension) -> None:
         from pairing.backends import build

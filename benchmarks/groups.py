@@ -1,5 +1,6 @@
 """Operations in the groups on the native core, against the fastest peer for each."""
 
+import ctypes
 import os
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -85,7 +86,7 @@ def _bls12_381(rng: Random) -> Iterator[Race]:
 
 
 def _bn254n(rng: Random) -> Iterator[Race]:
-    from mclbn256 import G1, G2, Fr
+    from mclbn256 import G1, G2, GT, Fr, mclbn256
 
     c = pairing.curve("bn254n", "native")
     P, Q, e, k = c.G1.random(rng), c.G2.random(rng), c.GT.random(rng), rng.randrange(c.r)
@@ -94,3 +95,34 @@ def _bn254n(rng: Random) -> Iterator[Race]:
     yield Race("bn254n, G1 multiple", lambda: k * P, "mclbn256", lambda: A * n, TARGET)
     yield Race("bn254n, G2 multiple", lambda: k * Q, "mclbn256", lambda: B * n, TARGET)
     yield Race("bn254n, GT power", lambda: e**k, "mclbn256", lambda: f**n, TARGET)
+
+    def packed(values: list[ctypes.Structure]) -> ctypes.Array:
+        return (type(values[0]) * len(values))(*values)
+
+    points, scalars = (
+        [c.G1.random(rng) for _ in range(4096)],
+        [rng.randrange(c.r) for _ in range(4096)],
+    )
+    bases, factors = packed([G1().randomize() for _ in points]), packed([Fr(k) for k in scalars])
+    lib, out = mclbn256.lib, G1()
+    yield Race(
+        "bn254n, G1 MSM of 4,096",
+        lambda: c.G1.msm(points, scalars),
+        "mclbn256",
+        lambda: lib.mclBnG1_mulVec(out.d, bases, factors, len(points)),
+        TARGET,
+    )
+
+    pairs, seconds = (
+        [(P, c.G2.random(rng)) for P in points[:8]],
+        packed([G2().randomize() for _ in range(8)]),
+    )
+    value = GT()
+
+    def product_by_mcl() -> None:
+        lib.mclBn_millerLoopVec(value.d12, bases, seconds, len(pairs))
+        lib.mclBn_finalExp(value.d12, value.d12)
+
+    yield Race(
+        "bn254n, check of 8 pairs", lambda: c.pair_check(pairs), "mclbn256", product_by_mcl, TARGET
+    )

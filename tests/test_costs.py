@@ -71,6 +71,9 @@ def test_compare_curves_and_formulas():
     curves = compare([c, "toy_bn", ops, ops.over("Fp")])
     assert list(curves.costs.values()) == [ops.over("Fp").mul + ops.over("Fp").sqr] * 4
 
+    with pytest.raises(ValueError, match="does nothing in Fp13"):
+        compare([c], level="Fp13")
+
     formulas = compare({"$x·x": lambda: x * x, "x²": lambda: x**2}, Weights(reduce=0.5))
     assert formulas.costs == {"$x·x": 4, "x²": 3}
     assert formulas["x²"][-2:] == [0.75, "█" * 15]

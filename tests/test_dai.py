@@ -44,6 +44,13 @@ def test_the_papers_pairing_is_the_cube_on_bw13(name, backend):
     assert dai.pair(c.G1.identity, Q) == c.GT.identity
 
 
+def test_the_weil_pairing():
+    P, Q = bw13.G1.generator, bw13.G2.generator
+    assert (
+        bw13.weil(2 * P, Q) == bw13.GT.from_ints(bw13.weil(P, Q).to_ints()) ** 2 != bw13.GT.identity
+    )
+
+
 def test_another_family_is_refused():
     c = pairing.curve("bn446")
     with pytest.raises(ValueError, match="is for BW13 and BW19 curves"):

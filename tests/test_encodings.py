@@ -188,6 +188,8 @@ def test_explain_finds_each_disguise_or_says_that_none_fits():
     assert pairing.explain(cube.to_ints("powers"), P, Q).element == cube
     assert pairing.explain((bls.tate(P, Q) ** -2).to_ints(), P, Q).pairing == "Tate"
 
+    assert pairing.explain([hex(n) for n in cube.to_ints()], P, Q).power == 3
+    assert "it is 1" in str(pairing.explain(bls.GT.identity.to_ints(), P, Q))
     unrelated = pairing.explain(bls.GT.random(Random(1)).to_bytes(), P, Q)
     assert not unrelated
     assert "Check the two points" in str(unrelated)

@@ -99,3 +99,11 @@ def test_every_small_seed_gives_the_right_pairing_or_a_reason(make):
 def test_a_bad_choice_names_the_failed_condition(make, condition):
     with pytest.raises(ValueError, match=condition):
         make()
+
+
+def test_bls24_where_i_is_a_square():
+    c = pairing.bls24(-5)
+    assert c.p % 4 == 3
+    P, Q = c.G1.generator, c.G2.hash(b"message", b"test")
+    f = c._setting.ate_function(P.to_affine(), Q.to_affine())
+    assert c.pair(P, Q).to_field() == textbook.final_power(f, c.r) != 1

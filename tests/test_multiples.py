@@ -26,6 +26,7 @@ def test_glv_and_gls_are_plain_multiples(name, backend):
         assert k * Jacobian.of(G.generator.to_affine()) == Jacobian.of(
             (k * G.generator).to_affine()
         )
+    assert c.GT.generator.frobenius(-2) ** c.p**2 == c.GT.generator
     assert (c.GT.generator**k).to_field() == c.GT.generator.to_field() ** k
 
 
@@ -34,7 +35,7 @@ def test_glv_and_gls_are_plain_multiples(name, backend):
 def test_a_scalar_splits_into_short_parts(name, data):
     c = pairing.curve(name)
     k = data.draw(st.sampled_from([1, c.r - 1, c.r // 2]) | st.integers(0, c.r - 1))
-    for group in c._setting.subgroups.values():
+    for group in (c.G1, c.G2, c.GT):
         parts = group.split(k)
         assert sum(n * group.eigenvalue**j for j, n in enumerate(parts)) % c.r == k
         assert max(map(abs, parts)).bit_length() <= c.r.bit_length() / len(parts) + 4

@@ -155,5 +155,7 @@ def test_branches_and_coincidences_are_not_passed_off_as_proofs():
         0,
     )
     assert prove(lambda a: a**5, lambda a: a, F).status == "undecided"
+    Fp2 = pairing.curve("bn254n").field("Fp2")
+    assert prove(lambda a: a**Fp2.p, lambda a: a.frobenius(), Fp2).status == "undecided"
     with pytest.raises(TypeError, match="cannot be compared"):
         prove(lambda a: None, lambda a: None, F)

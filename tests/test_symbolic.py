@@ -168,7 +168,12 @@ def test_the_exponent_of_every_shipped_hard_part(shipped, sign):
 
 def test_an_exponent_that_is_no_integer_is_refused():
     with pytest.raises(ValueError, match="not an integer"):
-        symbolic.exponent_of(lambda f, u: f ** (u // 3), "bls12")
+        symbolic.exponent_of(lambda f, u: f ** (u // 3 * 3), "bls12")
+
+
+def test_an_exponent_follows_the_familys_sign_of_seed():
+    negative = BN.for_seed(-0x4080000000000001)
+    assert [symbolic.exponent_of(lambda f, u: f ** abs(u), F) for F in (BN, negative)] == [u, -u]
 
 
 @pytest.mark.parametrize("name", ["bn", "bw13"])

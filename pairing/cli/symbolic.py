@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import pairing
 from pairing.cli.arguments import number
-from pairing.costs import FORMATS, Table
+from pairing.costs import FORMATS, Table, render
 from pairing.costs.table import Cell
 from pairing.formula.chain import OPERATIONS
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pairing.cli.arguments import Commands
 
 _FAMILIES = "bn, bls12, bls24, bw13, bw19, kss16, kss18, or another blsK or bwK"
+_MOST_JOBS = 1024
 
 
 def register(commands: Commands) -> None:
@@ -33,7 +34,7 @@ def register(commands: Commands) -> None:
     chain.add_argument("--latex", action="store_true", help="print the steps as LaTeX")
     chain.add_argument("--compare", action="store_true", help="print each method's cost instead")
     chain.add_argument("--seed", type=number, help="also cost the power by this seed")
-    chain.add_argument("--format", choices=FORMATS, default="text", help="of the tables")
+    chain.add_argument("--format", choices=FORMATS, default="text", help="with --compare")
     chain.set_defaults(run=_chain)
 
     search = commands.add_parser("search", help="find seeds with few signed bits")
@@ -44,13 +45,19 @@ def register(commands: Commands) -> None:
         "--where", type=_congruence, action="append", default=[], help="such as 'p = 3 mod 4'"
     )
     search.add_argument("--limit", type=_positive, help="stop after this many seeds")
-    search.add_argument("--jobs", type=_positive, default=1, help="the number of processes (1)")
+    search.add_argument("--jobs", type=_jobs, default=1, help="the number of processes (1)")
     search.set_defaults(run=_search)
 
 
 def _positive(text: str) -> int:
     if not 1 <= (n := number(text)) <= sys.maxsize:
         raise ArgumentTypeError("it must be a positive number of ordinary size")
+    return n
+
+
+def _jobs(text: str) -> int:
+    if (n := _positive(text)) > _MOST_JOBS:
+        raise ArgumentTypeError(f"the limit is {_MOST_JOBS} processes")
     return n
 
 
@@ -65,21 +72,27 @@ def _chain(arguments: Namespace) -> None:
     family, seed = symbolic.family(arguments.family), arguments.seed
     if seed is not None:
         family = family.for_seed(seed)
+    if arguments.compare and (arguments.method or arguments.exact or arguments.latex):
+        raise ValueError(
+            "--compare shows every method, so it takes no --method, --exact or --latex"
+        )
+    if arguments.format != "text" and not arguments.compare:
+        raise ValueError("--format is for the tables of --compare; for the steps there is --latex")
+    tables = []
     if arguments.compare:
-        rows: list[list[Cell]] = [
-            [name, *x.cost.values()] for name, x in symbolic.hard_parts(family).items()
-        ]
-        table = Table(f"Hard parts for {family.name}", rows, ["method", *OPERATIONS])
-        print(table.format(arguments.format))
+        chains = symbolic.hard_parts(family)
+        rows: list[list[Cell]] = [[name, *x.cost.values()] for name, x in chains.items()]
+        tables.append(Table(f"Hard parts for {family.name}", rows, ["method", *OPERATIONS]))
     else:
         chain = symbolic.hard_part(family, arguments.method, exact=arguments.exact)
-        print(chain.latex() if arguments.latex else chain)
+        print(chain.latex() if arguments.latex else chain, end="\n" if seed is None else "\n\n")
     if seed is not None:
         kinds = ("mul", "sqr", "inv")
-        chains = symbolic.integer_chains(abs(seed), **family.prices)
-        rows = [[name, *(x.cost[kind] for kind in kinds)] for name, x in chains.items()]
-        table = Table(f"The power by {abs(seed):#x}", rows, ["method", *kinds])
-        print(f"\n{table.format(arguments.format)}")
+        powers = symbolic.integer_chains(abs(seed), **family.prices)
+        rows = [[name, *(x.cost[kind] for kind in kinds)] for name, x in powers.items()]
+        tables.append(Table(f"The power by {abs(seed):#x}", rows, ["method", *kinds]))
+    if tables:
+        print(render(tables, "latex" if arguments.latex else arguments.format))
 
 
 def _search(arguments: Namespace) -> None:

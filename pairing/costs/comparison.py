@@ -91,6 +91,10 @@ def _tally(subject: Subject, level: str | None) -> Tally:
     if isinstance(subject, Tally):
         return subject
     if isinstance(subject, Counts):
+        if level and subject and level not in subject.levels:  # it would look free
+            raise ValueError(
+                f"a subject does nothing in {level}, only in {', '.join(subject.levels)}"
+            )
         return subject.over(level) if level else subject.at_base()
     if isinstance(subject, str):
         subject = pairing.curve(subject)

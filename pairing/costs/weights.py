@@ -54,6 +54,8 @@ class Weights:
 
     def relative(self) -> Weights:
         """The same weights, in units of one unreduced product."""
+        if not self["mul"]:
+            raise ValueError("mul weighs 0, so it cannot be the unit")
         return Weights(**{kind: price / self["mul"] for kind, price in self._prices.items()})
 
     @classmethod

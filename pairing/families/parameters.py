@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from pairing.curves.twist import TwistKind
-from pairing.fields import Field, PrimeField, QuadraticField
+from pairing.fields import Field, PrimeField, QuadraticField, is_square
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,9 @@ class Parameters:
 
 
 def twist_field(p: int, beta: int, embedding_degree: int) -> Field:
-    """Fq for q = p^(k/6): Fp2 = Fp[i] with i² = beta, then square roots of each new generator."""
+    """Fq for q = p^(k/6): Fp2 = Fp[i] with i² = beta, then v² = the first non-square n + i."""
     field = QuadraticField(PrimeField(p), beta)
     while 6 * field.degree < embedding_degree:
-        field = QuadraticField(field, field.generator)
+        candidates = (field.generator + n for n in range(p))
+        field = QuadraticField(field, next(x for x in candidates if not is_square(x)))
     return field

@@ -95,6 +95,13 @@ class TargetElement(GroupElement):
         """The same value in the readable classes, as an element of the top field."""
         return self._space._setting.top(self._key())
 
+    def frobenius(self, n: int = 1) -> TargetElement:
+        """The p^n-th power."""
+        e = self
+        for _ in range(integer("n", n) % self.curve.embedding_degree):
+            e = self._space._call("GT.endomorphism", e)
+        return e
+
     def inverse(self) -> TargetElement:
         return self._space._call("GT.negate", self)
 
@@ -140,7 +147,7 @@ class MillerValue(Value):
 
 
 class PreparedPoint:
-    """A point of G2 with the lines of its Miller loop. It stands for that point in any pairing."""
+    """A point of G2 with the lines of its Miller loop. `c.pair` takes it in its place."""
 
     __slots__ = ("_lines", "point")
 

@@ -52,6 +52,8 @@ class Explanation:
             f"in Montgomery form with R = 2^{self.montgomery_bits}" * bool(self.montgomery_bits)
         )
         how = ", ".join(filter(None, reading))
+        if self.element is not None and self.element.is_identity:
+            return f"{how}, it is 1. The other library may have read a point as infinity."
         if not self:
             return f"{how}, it is in GT but is no known power of e(P, Q). Check the two points."
         power = "" if self.power == 1 else f" to the power {self.power}"
@@ -63,7 +65,7 @@ class Explanation:
 def explain(value: Any, P: GroupPoint, Q: GroupPoint) -> Explanation:
     """Find the power, order, byte order and Montgomery form in which `value` is a pairing of P, Q.
 
-    `value` is bytes, hexadecimal text, or a sequence of integers.
+    `value` is bytes, hexadecimal text, or a list of integers, which may be text too.
     """
     if not isinstance(P, GroupPoint):
         raise TypeError(f"explain takes the value, then P and Q as points, not {type(P).__name__}")
@@ -71,6 +73,8 @@ def explain(value: Any, P: GroupPoint, Q: GroupPoint) -> Explanation:
     if c.pair(P, Q).is_identity:
         raise ValueError("these points pair to 1 under every convention; choose others")
     readings = list(_readings(c, value))
+    if readings and readings[0].element == c.GT.identity:
+        return readings[0]
     for pairing, known in _known_values(c, P, Q) if readings else ():
         for reading in readings:
             if (power := known.get(reading.element)) is not None:
@@ -109,6 +113,8 @@ def _as_integers(c: Curve, value: Any) -> list[tuple[str | None, Sequence[int]]]
         except ValueError:
             raise ValueError("text must be hexadecimal, with two digits for each byte") from None
     if not isinstance(value, bytes | bytearray | memoryview):
+        if isinstance(value, list | tuple):
+            value = [_from_text(n) if isinstance(n, str) else n for n in value]
         numbers = integers("value", value)
         if len(numbers) != k:
             raise ValueError(f"a GT value of {c.name} has {k} coefficients, not {len(numbers)}")
@@ -120,6 +126,13 @@ def _as_integers(c: Curve, value: Any) -> list[tuple[str | None, Sequence[int]]]
         )
     orders: tuple[Literal["big", "little"], ...] = ("big", "little")
     return [(order, Words(c.p, k, len(data) // k, order).unpack(data)) for order in orders]
+
+
+def _from_text(text: str) -> int:
+    try:
+        return int(text, 0)
+    except ValueError:
+        raise ValueError(f"{text[:20]!r} is neither decimal nor hexadecimal with 0x") from None
 
 
 def _arranged(numbers: Sequence[int], arrangement: str) -> Sequence[int]:

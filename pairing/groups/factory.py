@@ -67,7 +67,10 @@ def bls24(
     allow_composite: bool = False,
     backend: str = "auto",
 ) -> Curve:
-    """The same with embedding degree 24. `xi` is four integers, in Fp4 = Fp2[v] with v² = i."""
+    """The same with embedding degree 24.
+
+    `xi` is four integers, in Fp4 = Fp2[v]. v² is the first non-square of i, 1 + i, 2 + i, …
+    """
     return _from_seed(BLS24, seed, b, beta, xi, allow_composite, backend)
 
 

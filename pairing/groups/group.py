@@ -33,6 +33,11 @@ class Group(Space[E]):
         """The index of the group in the curve's points, or in the cyclotomic subgroup."""
         return self._subgroup.cofactor
 
+    @property
+    def eigenvalue(self) -> int:
+        """The integer by which the group's cheap endomorphism multiplies."""
+        return self._subgroup.eigenvalue
+
     @cached_property
     def identity(self) -> E:
         raise NotImplementedError
@@ -50,6 +55,10 @@ class Group(Space[E]):
     def precompute(self, base: E, width: int = 7) -> FixedBase[E]:
         """A table that speeds up multiples of one element: `k * table`, or in GT `table ** k`."""
         return FixedBase(self, self._require(base, "the base"), integer("width", width))
+
+    def split(self, scalar: SupportsIndex) -> list[int]:
+        """The short parts k_j in which a multiple is computed: Σ k_j·eigenvalue^j ≡ scalar."""
+        return self._subgroup.split(integer("a scalar", scalar) % self.order)
 
     def __contains__(self, value: object) -> bool:
         return isinstance(value, Value) and value._space == self

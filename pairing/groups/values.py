@@ -112,7 +112,10 @@ class Space(Generic[V]):
             raise TypeError(f"{expected}, not bytes: decode it with c.{self.name}.from_bytes")
         if not isinstance(value, Value):
             raise TypeError(f"{expected}, not {type(value).__name__}")
-        remedy = "" if value.curve._mixes_with(self.curve) else "; use one curve throughout"
+        remedy = ""
+        if not value.curve._mixes_with(self.curve):
+            twin = " with another b, beta or xi" * (value.curve.name == self.curve.name)
+            remedy = f"{twin}; use one curve throughout"
         raise TypeError(f"{expected}, not a {value._space._noun} of {value.curve.name}{remedy}")
 
     def __eq__(self, other: object) -> bool:

@@ -42,6 +42,8 @@ class BLS:
         name, method = ("BLS12381", "SSWU") if standard else (c.name.upper(), "SVDW")
         suite = f"{name}{signatures}_XMD:SHA-256_{method}_RO_{_TAGS[scheme]}_".encode()
         self.dst = b"BLS_SIG_" + suite if dst is None else as_bytes("dst", dst)
+        if not self.dst:
+            raise ValueError("dst must not be empty; leave it out for the standard one")
         self._possession_dst = b"BLS_POP_" + (suite if dst is None else self.dst)
 
     def secret_key(self, seed: Any = None, info: Any = b"") -> int:

@@ -8,6 +8,7 @@ from typing import Any
 
 from flint import fmpq_poly
 
+from pairing.groups.checks import integer
 from pairing.symbolic.families import Family, as_family
 from pairing.symbolic.polynomials import Expression, X, to_sympy
 
@@ -16,11 +17,12 @@ from pairing.symbolic.polynomials import Expression, X, to_sympy
 class SeedPolynomial:
     """An integer that depends on the seed. The seed is large, and its sign is known."""
 
+    family: Family
     value: fmpq_poly
     sign: int
 
     def _with(self, value: fmpq_poly) -> SeedPolynomial:
-        return SeedPolynomial(value, self.sign)
+        return SeedPolynomial(self.family, value, self.sign)
 
     def __add__(self, other: SeedPolynomial | int) -> SeedPolynomial:
         return self._with(self.value + _value(other))
@@ -43,7 +45,12 @@ class SeedPolynomial:
         return self._with(self.value**n)
 
     def __floordiv__(self, n: int) -> SeedPolynomial:
-        return self._with(self.value / n)  # `exponent_of` checks that the division is exact
+        quotient = self.value / n
+        if any(quotient(u).q != 1 for u in self.family._sample_seeds):
+            raise ValueError(
+                f"{to_sympy(quotient, self.family.symbol)} is not an integer at every seed"
+            )
+        return self._with(quotient)
 
     def __lt__(self, other: SeedPolynomial | int) -> bool:
         difference = self.value - _value(other)
@@ -53,12 +60,18 @@ class SeedPolynomial:
     def __gt__(self, other: SeedPolynomial | int) -> bool:
         return -self < -other
 
+    def __le__(self, other: SeedPolynomial | int) -> bool:
+        return not self > other
+
+    def __ge__(self, other: SeedPolynomial | int) -> bool:
+        return not self < other
+
     def __abs__(self) -> SeedPolynomial:
         return -self if self < 0 else self
 
 
 def _value(x: SeedPolynomial | int) -> fmpq_poly | int:
-    return x.value if isinstance(x, SeedPolynomial) else x
+    return x.value if isinstance(x, SeedPolynomial) else integer("an exponent", x)
 
 
 @dataclass(frozen=True)
@@ -75,10 +88,7 @@ class Power:
         return self * other.inverse()
 
     def __pow__(self, n: SeedPolynomial | int) -> Power:
-        e = fmpq_poly(_value(n))
-        if e.denom() != 1 and any(e(u).q != 1 for u in self.family._sample_seeds):
-            raise ValueError(f"the exponent {to_sympy(e, self.family.symbol)} is not an integer")
-        return Power(self.family, self.exponent * e)
+        return Power(self.family, self.exponent * _value(n))
 
     def square(self) -> Power:
         return self**2
@@ -86,23 +96,32 @@ class Power:
     def inverse(self) -> Power:
         return self**-1
 
+    def conjugate(self) -> Power:
+        if self.family.k % 2:
+            raise TypeError("there is no conjugate where k is odd; use .inverse()")
+        return self.inverse()
+
     def frobenius(self, n: int = 1) -> Power:
         return Power(self.family, self.exponent * self.family._p ** (n % self.family.k))
 
 
 def traced_exponent(function: Callable[..., Any], family: Family, sign: int) -> fmpq_poly:
-    result: Power = function(Power(family, fmpq_poly([1])), SeedPolynomial(X, sign))
+    result = function(Power(family, fmpq_poly([1])), SeedPolynomial(family, X, sign))
+    if not isinstance(result, Power):
+        raise TypeError(f"the function must return a power of f, not {type(result).__name__}")
     return result.exponent
 
 
 def exponent_of(
-    function: Callable[..., Any], family: Family | str, *, seed_sign: int = 1
+    function: Callable[..., Any], family: Family | str, *, seed_sign: int | None = None
 ) -> Expression:
-    """The power of f that `function(f, u)` computes, as a polynomial in a seed of this sign.
+    """The power of f that `function(f, u)` computes, as a polynomial in the seed.
 
     The function may use `*`, `/`, `**`, `.square()`, `.inverse()` and `.frobenius(n)`.
+    `abs(u)` and comparisons follow `seed_sign`, by default the family's. `//` must be exact.
     """
     family = as_family(family)
+    seed_sign = family.seed_sign if seed_sign is None else seed_sign
     if seed_sign not in (1, -1):
         raise ValueError(f"seed_sign is 1 or -1, not {seed_sign!r}")
     return to_sympy(traced_exponent(function, family, seed_sign), family.symbol)

@@ -70,7 +70,9 @@ class HardPart(Chain):
     def power(self, seed: int) -> int:
         """`multiple` at this seed, modulo r."""
         c, r = self._multiple(seed), self.family._r(seed)
-        if c.q != 1 or r.q != 1 or gcd(int(c.p), int(r.p)) != 1:
+        if self.family._p(seed).q != 1 or r.q != 1:
+            raise ValueError(f"at the seed {seed}, p or r is not an integer")
+        if c.q != 1 or gcd(int(c.p), int(r.p)) != 1:
             raise ValueError(f"at the seed {seed} the chain's multiple is no integer prime to r")
         return int(c.p) % int(r.p)
 

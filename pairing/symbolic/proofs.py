@@ -12,7 +12,7 @@ from pairing.fields import Cyclotomic, Element, Field, SexticTower
 from pairing.formula import uncounted
 from pairing.formula.structure import assemble, take_apart
 from pairing.miller.final import easy_part
-from pairing.symbolic.symbols import Symbolic, Unknowns
+from pairing.symbolic.symbols import Symbolic, TooLargeError, Unknowns
 
 _TRIALS = 30
 
@@ -83,7 +83,10 @@ def prove(
     symbols = assemble(shape, unknowns.symbols())
     for source, argument in zip(sources, symbols, strict=True):
         unknowns.assume(take_apart(source.relations(argument))[1])
-    differences = take_apart(_differences(formula(*symbols), definition(*symbols)))[1]
+    try:
+        differences = take_apart(_differences(formula(*symbols), definition(*symbols)))[1]
+    except TooLargeError:
+        return Proof("undecided")
     if all(x.is_zero() if isinstance(x, Symbolic) else not x for x in differences):
         return Proof("proved", generic=unknowns.exceptions)
     return Proof("undecided")
@@ -100,9 +103,10 @@ def _differences(a: Any, b: Any) -> list[Any]:
         a, b = (x.reduce() if isinstance(x, Element) else x for x in (a, b))
         return [a - b]
     if isinstance(a, Sequence) and isinstance(b, Sequence) and not isinstance(a, str):
-        if len(a) == len(b):
-            return [x for pair in zip(a, b, strict=True) for x in _differences(*pair)]
-    elif (left := take_apart(a))[0] == (right := take_apart(b))[0] and a is not None:
+        if len(a) != len(b):
+            raise TypeError(f"the results have different lengths: {len(a)} and {len(b)}")
+        return [x for pair in zip(a, b, strict=True) for x in _differences(*pair)]
+    if (left := take_apart(a))[0] == (right := take_apart(b))[0] and left[1]:
         return _differences(left[1], right[1])
     raise TypeError(f"the results cannot be compared: {type(a).__name__} and {type(b).__name__}")
 

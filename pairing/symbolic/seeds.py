@@ -124,7 +124,10 @@ def search(
     family, bits, weight = as_family(family), index(bits), index(weight)
     if not 2 <= bits <= MAX_BITS or not 1 <= weight <= MAX_BITS:
         raise ValueError(f"bits must be from 2 to {MAX_BITS}, and weight from 1 to {MAX_BITS}")
-    conditions = tuple((name, index(a), index(m)) for name, a, m in congruences)
+    try:
+        conditions = tuple((name, index(a), index(m)) for name, a, m in congruences)
+    except (TypeError, ValueError):
+        raise TypeError("congruences are a list of triples, as in [('p', 3, 4)]") from None
     if any(name not in ("u", "p", "r") or m < 1 for name, _, m in conditions):
         raise ValueError("a congruence is on 'u', 'p' or 'r', and has a positive modulus")
     p, r, t = map(_Polynomial.of, (family._p, family._r, family._t))

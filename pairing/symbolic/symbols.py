@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import sympy
 from flint import fmpz_mod_mpoly_ctx
@@ -12,6 +12,12 @@ from pairing.fields import Element, Field
 from pairing.fields.prime import Scalar
 
 _MOST_UNKNOWNS_FOR_GROEBNER = 8
+_HIGHEST_DEGREE = 500
+_MOST_TERM_PRODUCTS = 10**10
+
+
+class TooLargeError(ArithmeticError):
+    """The polynomials have outgrown what can be multiplied."""
 
 
 class Unknowns:
@@ -85,8 +91,14 @@ class Symbolic(Scalar):
         return Symbolic(self.unknowns, -self.numerator, self.denominator)
 
     def mul_wide(self, other: Symbolic) -> Element:
+        a, b = self.numerator, other.numerator
+        if (
+            a.total_degree() + b.total_degree() > _HIGHEST_DEGREE
+            or len(a) * len(b) > _MOST_TERM_PRODUCTS
+        ):
+            raise TooLargeError
         denominator = self.denominator * other.denominator
-        return Symbolic(self.unknowns, self.numerator * other.numerator, denominator)
+        return Symbolic(self.unknowns, a * b, denominator)
 
     def square_wide(self) -> Element:
         return self.mul_wide(self)
@@ -101,6 +113,11 @@ class Symbolic(Scalar):
         if not self:
             raise ZeroDivisionError("0 has no inverse")
         return Symbolic(self.unknowns, self.denominator, self.numerator)
+
+    def parity(self) -> NoReturn:
+        raise TypeError("a sign or a quadratic character is no polynomial, so it cannot be proved")
+
+    legendre = parity
 
     def _adopt(self, other: Element) -> Symbolic:
         unknowns = self.unknowns
