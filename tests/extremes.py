@@ -8,16 +8,19 @@ from math import prod
 from pairing.backends.ir import Op, Step, flat
 
 
-def extreme_inputs(proof, form):
-    """For each value that a kernel is particular about, inputs that maximise and minimise it."""
-    inputs = flat(proof.trace.parameters)
+def extreme_inputs(proof, form, most=400):
+    """Inputs that maximise and minimise each value that a kernel is particular about.
+
+    Of more than `most` such values, an even sample is taken.
+    """
+    inputs, particular = flat(proof.trace.parameters), (Op.MUL, Op.SQR, Op.REDUCE, Op.FOLD, Op.HALF)
+    steps = [s for s in proof.trace.body if isinstance(s, Step) and s.op in particular]
+    values = list(dict.fromkeys(value for step in steps for value in step.operands))
     found = {}
-    for step in proof.trace.body:
-        if isinstance(step, Step) and step.op in (Op.MUL, Op.REDUCE, Op.FOLD, Op.HALF):
-            for value in step.operands:
-                for sign in (1, -1):
-                    at_top = _climb(proof.ranges[value].polynomial, sign, set(inputs))
-                    found[tuple(form.weak * (v in at_top) for v in inputs)] = None
+    for value in values[:: 1 + len(values) // most]:
+        for sign in (1, -1):
+            at_top = _climb(proof.ranges[value].polynomial, sign, set(inputs))
+            found[tuple(form.weak * (v in at_top) for v in inputs)] = None
     return list(found)
 
 

@@ -38,7 +38,7 @@ def engines(program, module=None):
     return [NativeEngine(program, module, kernels) for kernels in usable]
 
 
-def compare_formulas(program, natives):
+def compare_formulas(program, natives, most_extremes=400):
     unit, field, rng = Unit.of(program), program.field, Random(1)
     form, tracer, flattened, python = unit.form, Tracer(field), Pass(flatten), Namespace(field.p)
     for number, compiled in enumerate(unit.exported):
@@ -55,8 +55,7 @@ def compare_formulas(program, natives):
         if is_short:
             cases += [[n] * size for n in (0, form.p, form.weak)]
             cases += [[rng.choice((0, 1, form.p)) for _ in range(size)] for _ in range(10)]
-            extremes = extreme_inputs(prove(trace, form), form)
-            cases += extremes[:: 1 + len(extremes) * size // 5000]
+            cases += extreme_inputs(prove(trace, form), form, most=most_extremes)
         for case in cases:
             raw = b"".join(n.to_bytes(form.size, "little") for n in case)
             ints = [n * pow(form.R, -1, form.p) % form.p for n in case]
@@ -77,7 +76,8 @@ def compare_formulas(program, natives):
 @pytest.mark.parametrize("name", NATIVE_CURVES)
 def test_every_formula_of_an_installed_curve(name):
     program = load(name, "native")._setting.program
-    assert compare_formulas(program, engines(program)) > 25
+    most = 25 if name == "bw13_310" else 400  # its products have hundreds of terms each
+    assert compare_formulas(program, engines(program), most) > 25
 
 
 def test_every_formula_under_every_reduction_policy():
@@ -98,6 +98,8 @@ def test_multiples_with_both_sets_of_kernels(name):
             [rng.getrandbits(300), -16],
             [-128, 0, -1],
         ):
+            if group in c._setting.program.without_inverses:
+                scalars = [abs(k) for k in scalars]
             handles = [x._handle for x in bases[: len(scalars)]]
             expected = slow._engine.combine(group, handles, scalars)
             for engine in engines(c._setting.program):
