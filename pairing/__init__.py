@@ -24,6 +24,10 @@ if TYPE_CHECKING:
         curve,
         curve_names,
         explain,
+        mnt,
+        supersingular,
+        supersingular_binary,
+        supersingular_ternary,
     )
 
 __version__ = "0.1.0"
@@ -41,8 +45,12 @@ __all__ = [
     "curve",
     "curve_names",
     "explain",
+    "mnt",
     "phase",
     "reduction",
+    "supersingular",
+    "supersingular_binary",
+    "supersingular_ternary",
     "uncounted",
 ]
 

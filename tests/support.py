@@ -13,7 +13,10 @@ import pairing
 TESTS = Path(__file__).parent
 REAL_CURVES = sorted(path.stem for path in (TESTS / "vectors").glob("*.json"))
 NATIVE_CURVES = ["bn254n", "alt_bn128", "bls12_381", "bw13_310", "bn446", "bls12_446", "bls24_315"]
-SEXTIC_CURVES = [name for name in pairing.curve_names() if not name.startswith("bw")]
+NATIVE_CURVES += ["ss512", "ss2_271", "ss3_97", "mnt6"]
+TATE_CURVES = [name for name in pairing.curve_names() if "ss" in name or "mnt" in name]
+ATE_CURVES = [name for name in pairing.curve_names() if name not in TATE_CURVES]
+SEXTIC_CURVES = [name for name in ATE_CURVES if not name.startswith("bw")]
 
 needs_compiler = pytest.mark.skipif(
     not os.environ.get("CI") and not shutil.which("cc"), reason="no C compiler"

@@ -21,7 +21,7 @@ from pairing.backends.build import compile_module
 from pairing.backends.emit_c import Unit
 from pairing.backends.emit_python import Namespace
 from pairing.backends.ir import Step, flat
-from pairing.backends.native import KERNEL_SETS, NativeEngine
+from pairing.backends.native import NativeEngine
 from pairing.backends.passes import Pass, flatten
 from pairing.backends.tracer import Tracer
 from pairing.fields import CubicField, PrimeField, QuadraticField
@@ -33,14 +33,13 @@ from pairing.formula.structure import assemble, take_apart
 
 def engines(program, module=None):
     module = module or native.built_module(program)
-    best = NativeEngine(program, module)
-    usable = KERNEL_SETS[: KERNEL_SETS.index(best.kernels) + 1]
+    usable = NativeEngine(program, module).usable_kernels
     return [NativeEngine(program, module, kernels) for kernels in usable]
 
 
 def compare_formulas(program, natives, most_extremes=400):
     unit, field, rng = Unit.of(program), program.field, Random(1)
-    form, tracer, flattened, python = unit.form, Tracer(field), Pass(flatten), Namespace(field.p)
+    form, tracer, flattened, python = unit.form, Tracer(field), Pass(flatten), Namespace(field)
     for number, compiled in enumerate(unit.exported):
         function, shapes = compiled.origin
         size = len(flat(compiled.parameters))
@@ -73,7 +72,7 @@ def compare_formulas(program, natives, most_extremes=400):
     return len(unit.exported)
 
 
-@pytest.mark.parametrize("name", NATIVE_CURVES)
+@pytest.mark.parametrize("name", [n for n in NATIVE_CURVES if not n.startswith(("ss2", "ss3"))])
 def test_every_formula_of_an_installed_curve(name):
     program = load(name, "native")._setting.program
     most = 25 if name == "bw13_310" else 400  # its products have hundreds of terms each
@@ -89,7 +88,7 @@ def test_every_formula_under_every_reduction_policy():
 def test_multiples_with_both_sets_of_kernels(name):
     c, rng = load(name, "native"), Random(2)
     slow = pairing.curve(name, "python")
-    for group in ("G1", "G2", "GT"):
+    for group in c._setting.program.groups:
         bases = [getattr(slow, group).random(rng) for _ in range(3)]
         for scalars in (
             [1],
@@ -115,7 +114,7 @@ def mixed_bag(a, b):
 
 
 @needs_compiler
-@pytest.mark.parametrize("bits", [7, 62, 64, 128, 190, 255, 256, 318, 446, 510, 640])
+@pytest.mark.parametrize("bits", [7, 62, 64, 128, 190, 255, 256, 318, 446, 510, 574, 640])
 def test_primes_of_every_size(bits, tmp_path):
     """Just below a power of 2, a prime leaves the least room in its limbs."""
     candidates = range(2**bits - 1, 0, -2)

@@ -19,7 +19,7 @@ from pairing.formula import formula, if_zero
 
 
 def traced(function, *examples):
-    return Pass(flatten)(Tracer(examples[0].field.prime_field).trace(function, examples))
+    return Pass(flatten)(Tracer(examples[0].field.bottom).trace(function, examples))
 
 
 def test_ranges_see_karatsubas_cancellation():
@@ -37,7 +37,9 @@ def test_a_range_holds_its_value(values):
     assert bounds.low <= expression(*values) <= bounds.high
 
 
-@pytest.mark.parametrize("name", pairing.curve_names())
+@pytest.mark.parametrize(
+    "name", [n for n in pairing.curve_names() if "ss2" not in n and "ss3" not in n]
+)
 def test_proved_ranges_hold_at_their_extremes(name):
     program = pairing.curve(name)._setting.program
     form, tracer, flattened = Montgomery(program.field.p), Tracer(program.field), Pass(flatten)

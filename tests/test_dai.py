@@ -16,7 +16,7 @@ from pairing.curves import Affine, EllipticCurve, Jacobian
 from pairing.curves.multiples import Law
 from pairing.families import bw_groups
 from pairing.fields import KaratsubaField, PrimeField
-from pairing.fields.karatsuba import NormOne
+from pairing.fields.norm_one import NormOne
 from pairing.miller import final_odd, shared
 from pairing.miller.textbook import miller_function
 from pairing.papers import dai

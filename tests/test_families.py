@@ -70,7 +70,7 @@ def test_every_small_seed_gives_the_right_pairing_or_a_reason(make):
             continue
         setting = setting_of(c._setting.parameters)
         P, Q = c.G1.generator, c.G2.generator
-        expected = textbook.final_power(setting.ate_function(P.to_affine(), Q.to_affine()), c.r)
+        expected = textbook.final_power(setting.miller_value(P.to_affine(), Q.to_affine()), c.r)
         assert c.pair(P, Q).to_field() == expected
         assert c.pair(2 * P, 3 * Q).to_field() == expected**6
         assert not c.pair_check([(P, Q)])
@@ -105,5 +105,5 @@ def test_bls24_where_i_is_a_square():
     c = pairing.bls24(-5)
     assert c.p % 4 == 3
     P, Q = c.G1.generator, c.G2.hash(b"message", b"test")
-    f = c._setting.ate_function(P.to_affine(), Q.to_affine())
+    f = c._setting.miller_value(P.to_affine(), Q.to_affine())
     assert c.pair(P, Q).to_field() == textbook.final_power(f, c.r) != 1

@@ -97,7 +97,7 @@ def test_division_by_zero(F):
 def test_elements_pickle_and_hash(F):
     a = F.random(Random(3))
     assert {pickle.loads(pickle.dumps(a))} == {a}
-    assert {F(2), F.prime_field(2)} == {2}
+    assert {F(2), F.bottom(2)} == {2}
 
 
 def test_product_in_the_tower_is_sympys_polynomial_product():

@@ -18,7 +18,7 @@ COMPILED = ("python", "native")
 
 def by_definition(c, P, Q):
     setting = setting_of(by_name(c.name))
-    return textbook.final_power(setting.ate_function(P.to_affine(), Q.to_affine()), c.r)
+    return textbook.final_power(setting.miller_value(P.to_affine(), Q.to_affine()), c.r)
 
 
 @on_backends(ALL, COMPILED)

@@ -19,7 +19,7 @@ from cffi.recompiler import make_c_source
 from pairing.backends.emit_c import Unit, emit
 from pairing.backends.engine import BackendUnavailableError
 from pairing.backends.ir import flat
-from pairing.backends.native import KERNEL_SETS, fingerprint, load_module
+from pairing.backends.native import fingerprint, load_module
 from pairing.formula.program import Program
 
 KERNELS = Path(__file__).with_name("kernels")
@@ -37,7 +37,7 @@ FLAGS = (
 
 _DECLARATIONS = """
     extern const char *const manifest;
-    int has_adx(void);
+    int can_run(int);
     void call(int, int, void *, const char *);
     int combine(int, int, void *, const char *, const char *, size_t, size_t, size_t, int);
     void convert(int, int, void *, const char *, size_t);
@@ -50,7 +50,7 @@ def write_sources(program: Program, module: str, folder: Path) -> list[Path]:
     unit = Unit.of(program)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "formulas.h").write_text(emit(unit), encoding="utf-8")
-    for name in KERNEL_SETS:
+    for name in unit.form.kernel_sets:
         lines = f"#define PAIRING_{name.upper()}", f"#define PAIRING_CORE {name}_core"
         (folder / f"{name}.c").write_text("\n".join((*lines, '#include "formulas.h"\n')))
 
@@ -62,9 +62,11 @@ def write_sources(program: Program, module: str, folder: Path) -> list[Path]:
     literal = json.dumps(json.dumps(manifest))
     ffi = FFI()
     ffi.cdef(_DECLARATIONS)
-    source = f'#include "module.h"\nstatic const char *const manifest = {literal};'
+    sets = " ".join(f"F({name})" for name in unit.form.kernel_sets)
+    source = f'#define KERNEL_SETS(F) {sets}\n#include "module.h"\n'
+    source += f"static const char *const manifest = {literal};"
     make_c_source(ffi, module, source, str(folder / "module.c"))
-    return [folder / f"{name}.c" for name in ("module", *KERNEL_SETS)]
+    return [folder / f"{name}.c" for name in ("module", *unit.form.kernel_sets)]
 
 
 def compile_module(program: Program, target: Path) -> ModuleType:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from pairing.backends.bounds import prove
 from pairing.backends.chains import Chain, Statement, fuse
+from pairing.backends.form import Form
 from pairing.backends.ir import Branch, Call, Op, Trace, callees_first, flat
 from pairing.backends.memory import Layout, Place
-from pairing.backends.montgomery import LIMB_BITS, MAX_MULTIPLE, Montgomery
-from pairing.backends.passes import Outliner, Pass, flatten
+from pairing.backends.native import form_of
 from pairing.backends.tracer import Tracer
 from pairing.curves.multiples import Law
 from pairing.formula.program import Program
@@ -22,17 +21,16 @@ class Unit:
     """A program, ready to be written out. `exported` are the formulas that can be called."""
 
     program: Program
-    form: Montgomery
+    form: Form
     entries: dict[str, Trace]
     exported: list[Trace]
 
     @classmethod
     def of(cls, program: Program) -> Unit:
-        form, tracer = Montgomery(program.field.p), Tracer(program.field)
-        flattened, outline = Pass(flatten), Outliner()
-        corrected = Pass(lambda trace: outline(prove(trace, form).trace))
+        form, tracer = form_of(program), Tracer(program.field)
+        lowered = form.lowering()
         entries = {
-            name: corrected(flattened(tracer.trace(entry.function, program.examples(entry))))
+            name: lowered(tracer.trace(entry.function, program.examples(entry)))
             for name, entry in program.entries.items()
         }
         exported = [trace for trace in callees_first(entries.values()) if trace.origin]
@@ -43,43 +41,17 @@ def emit(unit: Unit) -> str:
     """The C source, which is compiled once for each set of kernels."""
     traces = callees_first(unit.entries.values())
     names = {trace: f"{trace.name}_{n}" for n, trace in enumerate(traces)}
-    lines = [*_prime(unit.form), '#include "kernels.h"', ""]
+    lines = [f"#define N {unit.form.limbs}", '#include "common.h"', *unit.form.definitions(), ""]
     for trace in traces:
         lines += _Function(trace, names, unit.form).lines()
     lines += _exports(unit, names)
     return "\n".join(lines) + "\n"
 
 
-def _limbs(n: int, form: Montgomery) -> str:
-    mask = (1 << LIMB_BITS) - 1
-    return ", ".join(f"{n >> (LIMB_BITS * i) & mask:#x}u" for i in range(form.limbs))
-
-
-def _table(name: str, numbers: Iterable[int], form: Montgomery) -> str:
-    rows = "".join(f"\n    {_limbs(n, form)}," for n in numbers)
-    return f"static const limb {name}[] = {{{rows}\n}};"
-
-
-def _prime(form: Montgomery) -> list[str]:
-    """What the kernels need to know of p."""
-    p, reach = form.p, MAX_MULTIPLE + 1
-    return [
-        '#include "core.h"',
-        f"#define N {form.limbs}",
-        f"#define MINUS_INVERSE_OF_P {-pow(p, -1, 1 << LIMB_BITS) % (1 << LIMB_BITS):#x}u",
-        f"#define FOLD_SHIFT {form.fold_shift}",
-        f"#define FOLD_RECIPROCAL {(1 << form.fold_shift + 54) // p}",
-        f"#define MULTIPLE_OF_P(k) (multiples_of_p + N * ({reach} + (k)))",
-        _table("multiples_of_p", (k * p for k in range(-reach, reach + 1)), form),
-        _table("R_modulo_p", [form.R % p], form),
-        _table("R_squared", [form.R**2 % p], form),
-    ]
-
-
 class _Function:
     """The C function of one trace. Its parameters are its outputs, then its inputs."""
 
-    def __init__(self, trace: Trace, names: dict[Trace, str], form: Montgomery) -> None:
+    def __init__(self, trace: Trace, names: dict[Trace, str], form: Form) -> None:
         self.trace, self.names, self.form = trace, names, form
         self.body = fuse(trace)
         self.layout = Layout(trace, self.body)
@@ -92,8 +64,7 @@ class _Function:
 
     def _body(self) -> Iterator[str]:
         if self.layout.constants:
-            in_form = [n * self.form.R % self.form.p for n in self.layout.constants]
-            yield _table("constants", in_form, self.form)
+            yield self.form.table("constants", map(self.form.held, self.layout.constants))
         if self.layout.frame_size:
             yield f"limb frame[{self.layout.frame_size} * N];"
         for statement, copies in zip([*self.body, None], self.layout.copies, strict=True):
@@ -113,8 +84,9 @@ class _Function:
             yield "else"
             yield f"    {self._call(statement.nonzero)}"
         elif statement.op is not Op.CONST:
-            addresses = map(self._at, (statement.result, *statement.operands))
-            yield f"fp_{statement.op.value}({', '.join(addresses)});"
+            arguments = [*map(self._at, (statement.result, *statement.operands))]
+            arguments += [str(statement.constant)] * (statement.op is Op.POWER)
+            yield f"fp_{statement.op.value}({', '.join(arguments)});"
 
     def _chain(self, chain: Chain) -> str:
         width, kernels = self._width(chain.result), []

@@ -24,6 +24,7 @@ from pairing.backends.ir import (
     callees_first,
     flat,
 )
+from pairing.fields import Field, SmallCharacteristicField
 
 _TEMPLATES = {
     Op.ADD: "({0} + {1})",
@@ -36,15 +37,26 @@ _TEMPLATES = {
     Op.REDUCE: "{0}",
     Op.INV: "(invert({0}, p) if {0} else {0})",
 }
+_PACKED = (Op.ADD, Op.SUB, Op.NEG, Op.MUL, Op.SQR, Op.REDUCE, Op.INV, Op.POWER)
 _MAX_NESTING = 20  # Python's parser limits the depth of parentheses
 
 
 class Namespace:
-    """The functions emitted for one prime. Each takes and gives a flat sequence of residues."""
+    """The functions emitted for one field. Each takes and gives a flat sequence of its elements.
 
-    def __init__(self, p: int) -> None:
-        self._globals: dict[str, Any] = {"p": gmpy2.mpz(p), "invert": gmpy2.invert}
+    `pack` makes such an element from its integer, and `unpack` gives that back.
+    """
+
+    pack: Callable[[int], Any]
+    unpack: Callable[[Any], int]
+
+    def __init__(self, field: Field) -> None:
+        self._globals: dict[str, Any] = {"p": gmpy2.mpz(field.p), "invert": gmpy2.invert}
         self._names: dict[Trace, str] = {}
+        self.pack, self.unpack, self._is_prime = gmpy2.mpz, int, True
+        if isinstance(field, SmallCharacteristicField):
+            self.pack, self.unpack, self._is_prime = field.packing.pack, field.packing.unpack, False
+            self._globals = {op.value: getattr(field.packing, op.value) for op in _PACKED}
 
     def function(self, root: Trace) -> Callable[..., tuple[Any, ...]]:
         for trace in callees_first([root]):
@@ -52,8 +64,8 @@ class Namespace:
                 name = f"{trace.name}_{len(self._names)}"
                 for step in trace.body:
                     if isinstance(step, Step) and step.op is Op.CONST:
-                        self._globals[_constant(step)] = gmpy2.mpz(step.constant)
-                source = "\n    ".join(_lines(trace, name, self._names))
+                        self._globals[_constant(step)] = self.pack(step.constant)
+                source = "\n    ".join(_lines(trace, name, self._names, self._is_prime))
                 exec(compile(source, f"<emitted {name}>", "exec"), self._globals)
                 self._names[trace] = name
         return self._globals[self._names[root]]  # type: ignore[no-any-return]
@@ -63,7 +75,7 @@ def _constant(step: Step) -> str:
     return f"c{step.constant:x}"
 
 
-def _lines(trace: Trace, name: str, names: dict[Trace, str]) -> Iterator[str]:
+def _lines(trace: Trace, name: str, names: dict[Trace, str], is_prime: bool) -> Iterator[str]:
     uses = Counter(flat(trace.outputs))
     leaving, factors = set(uses), set[Value]()
     for instruction in trace.body:
@@ -93,6 +105,9 @@ def _lines(trace: Trace, name: str, names: dict[Trace, str]) -> Iterator[str]:
             yield f"else: {call(step.zero)}"
         elif step.op is Op.CONST:
             text[step.result] = _constant(step)
+        elif not is_prime:
+            exponent = step.constant if step.op is Op.POWER else ""
+            yield f"v{step.result} = {step.op.value}({listed(step.operands)}{exponent})"
         else:
             value = step.result
             expression = _TEMPLATES[step.op].format(*(text.get(v, f"v{v}") for v in step.operands))

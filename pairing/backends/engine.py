@@ -8,8 +8,6 @@ from functools import partial
 from threading import Lock
 from typing import Any, ClassVar, TypeAlias
 
-import gmpy2
-
 from pairing.backends.emit_python import Namespace
 from pairing.backends.passes import Pass, flatten
 from pairing.backends.tracer import Tracer
@@ -39,7 +37,7 @@ class Engine(ABC):
 
     @abstractmethod
     def store(self, handle: Handle) -> list[int]:
-        """The leaves of a value, in [0, p)."""
+        """The leaves of a value, in [0, q)."""
 
     @abstractmethod
     def call(self, entry: str, *arguments: Handle) -> Handle: ...
@@ -75,7 +73,7 @@ class ReferenceEngine(Engine):
         self._shapes = {kind: take_apart(example)[0] for kind, example in program.kinds.items()}
 
     def load(self, kind: str, ints: Sequence[int]) -> Handle:
-        return assemble(self._shapes[kind], map(self.program.field, ints))
+        return assemble(self._shapes[kind], (self.program.field([n]) for n in ints))
 
     def store(self, handle: Handle) -> list[int]:
         return [int(leaf) for leaf in take_apart(handle)[1]]
@@ -92,15 +90,15 @@ class PythonEngine(Engine):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self._tracer, self._flatten = Tracer(program.field), Pass(flatten)
-        self._namespace = Namespace(program.field.p)
+        self._namespace = Namespace(program.field)
         self._functions: dict[str, Callable[..., Handle]] = {}
         self._lock = Lock()
 
     def load(self, kind: str, ints: Sequence[int]) -> Handle:
-        return tuple(map(gmpy2.mpz, ints))
+        return tuple(map(self._namespace.pack, ints))
 
     def store(self, handle: Handle) -> list[int]:
-        return list(map(int, handle))
+        return list(map(self._namespace.unpack, handle))
 
     def is_zero(self, handle: Handle, start: int = 0) -> bool:
         return not any(handle[start:])

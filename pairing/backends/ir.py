@@ -18,7 +18,7 @@ Block: TypeAlias = tuple[Value, ...]
 
 
 class Op(Enum):
-    """An operation in Fp. The last two are corrections, which only the bounds pass inserts."""
+    """An operation in the bottom field. Only a bounds pass inserts the last two."""
 
     CONST = "const"
     ADD = "add"
@@ -30,6 +30,8 @@ class Op(Enum):
     REDUCE = "reduce"
     INV = "inv"
     PARITY = "parity"
+    POWER = "pth_power"
+    """The power by p^`constant`, in characteristic 2 or 3."""
     LIFT = "lift"
     """Add `constant` times p."""
     FOLD = "fold"
@@ -124,7 +126,7 @@ class Trace:
     def unused_value(self) -> Value:
         """A number above that of every value."""
         written = (value for instruction in self.body for value in instruction.writes)
-        return 1 + max((*flat(self.parameters), *written), default=0)
+        return 1 + max((*flat(self.parameters), *written, *self.wide), default=0)
 
 
 def flat(blocks: Iterable[Block]) -> Block:

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-LIMB_BITS = 64
+from collections.abc import Callable
+
+from pairing.backends.form import LIMB_BITS, Form
+from pairing.backends.ir import Trace
+from pairing.backends.passes import Outliner, Pass, flatten
+
 MAX_MULTIPLE = 64
 """No value strays further from 0 than this many times p."""
 
 
-class Montgomery:
+class Montgomery(Form):
     """x is held as an integer congruent to x·R, in two's complement, where R = 2^(64·limbs).
 
     A wide value has twice the limbs and is congruent to x·R².
     """
 
+    kernel_sets = ("portable", "adx")
+
     def __init__(self, p: int) -> None:
         self.p = p
         # A sum of two reduced values must fit with room to spare, or one more limb is taken.
         self.limbs = -(-(3 * p).bit_length() // LIMB_BITS)
-        self.size = self.limbs * LIMB_BITS // 8
         self.R = 1 << (LIMB_BITS * self.limbs)
 
         self.weak = p + (p >> 20)
@@ -26,3 +32,26 @@ class Montgomery:
         """The greatest size, and the widest range, from which a fold can recover a value."""
         self.fold_shift = max(0, min(LIMB_BITS * self.limbs, self.capacity.bit_length() + 1) - 32)
         """A fold estimates the quotient by p from the 32 bits that start here."""
+
+    def held(self, n: int) -> int:
+        return n * self.R % self.p
+
+    def lowering(self) -> Callable[[Trace], Trace]:
+        from pairing.backends.bounds import prove
+
+        flattened, outline = Pass(flatten), Outliner()
+        corrected = Pass(lambda trace: outline(prove(trace, self).trace))
+        return lambda trace: corrected(flattened(trace))
+
+    def definitions(self) -> list[str]:
+        p, reach = self.p, MAX_MULTIPLE + 1
+        return [
+            f"#define MINUS_INVERSE_OF_P {-pow(p, -1, 1 << LIMB_BITS) % (1 << LIMB_BITS):#x}u",
+            f"#define FOLD_SHIFT {self.fold_shift}",
+            f"#define FOLD_RECIPROCAL {(1 << self.fold_shift + 54) // p}",
+            f"#define MULTIPLE_OF_P(k) (multiples_of_p + N * ({reach} + (k)))",
+            self.table("multiples_of_p", (k * p for k in range(-reach, reach + 1))),
+            self.table("R_modulo_p", [self.R % p]),
+            self.table("R_squared", [self.R**2 % p]),
+            '#include "montgomery.h"',
+        ]

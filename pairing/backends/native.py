@@ -1,4 +1,4 @@
-"""The engine that calls a compiled extension. Values are `bytes` of Montgomery limbs."""
+"""The engine that calls a compiled extension. Values are `bytes` of limbs."""
 
 from __future__ import annotations
 
@@ -16,13 +16,23 @@ from types import ModuleType
 from typing import Any
 
 from pairing.backends.engine import BackendUnavailableError, Engine, Handle
+from pairing.backends.form import Form
 from pairing.backends.montgomery import Montgomery
+from pairing.backends.planes import BitPlanes
 from pairing.curves.multiples import bucket_width
+from pairing.fields import SmallCharacteristicField
 from pairing.formula.program import Program
 
-KERNEL_SETS = ("portable", "adx")
 TIMED_KERNELS = ("mul", "sqr", "reduce", "add", "wide_add", "inv")
 _COMPILED_FROM = ("formula", "fields", "curves", "miller", "families", "backends")
+
+
+def form_of(program: Program) -> Form:
+    """The program's own form, or else the usual one for its field."""
+    field = program.field
+    if isinstance(program.form, Form):
+        return program.form
+    return BitPlanes(field) if isinstance(field, SmallCharacteristicField) else Montgomery(field.p)
 
 
 @cache
@@ -80,28 +90,28 @@ class NativeEngine(Engine):
     def __init__(self, program: Program, module: ModuleType, kernels: str | None = None) -> None:
         super().__init__(program)
         self._ffi, self._lib, manifest = module.ffi, module.lib, _manifest(module)
-        usable = KERNEL_SETS[: 1 + self._lib.has_adx()]
-        self.kernels = kernels or usable[-1]
-        if self.kernels not in usable:
+        self.form = form_of(program)
+        sets = self.form.kernel_sets
+        self.usable_kernels = [name for n, name in enumerate(sets) if self._lib.can_run(n)]
+        self.kernels = kernels or self.usable_kernels[-1]
+        if self.kernels not in self.usable_kernels:
             raise BackendUnavailableError(f"this CPU cannot run the {self.kernels} kernels")
-        self._kernels = usable.index(self.kernels)
-        self.form = Montgomery(program.field.p)
+        self._kernels = sets.index(self.kernels)
         self._entries: dict[str, int] = manifest["entries"]
         self._sizes = [n * self.form.size for n in manifest["sizes"]]
 
     def load(self, kind: str, ints: Sequence[int]) -> Handle:
-        size = self.form.size
-        return bytes(self._converted(True, b"".join([n.to_bytes(size, "little") for n in ints])))
+        return self._converted(True, b"".join(map(self.form.encode, ints)))
 
     def store(self, handle: Handle) -> list[int]:
         data, size = self._converted(False, handle), self.form.size
-        return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
+        return [self.form.decode(data[i : i + size]) for i in range(0, len(data), size)]
 
-    def _converted(self, into: bool, data: bytes) -> bytearray:
+    def _converted(self, into: bool, data: bytes) -> bytes:
         out = bytearray(len(data))
         count = len(data) // self.form.size
         self._lib.convert(self._kernels, into, self._ffi.from_buffer(out), data, count)
-        return out
+        return bytes(out)
 
     def is_zero(self, handle: Handle, start: int = 0) -> bool:
         return not handle[start * self.form.size :].lstrip(b"\0")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from itertools import count, groupby
@@ -9,6 +10,7 @@ from itertools import count, groupby
 from pairing.backends.ir import Branch, Call, Instruction, Op, Step, Trace, Value, flat, renamed
 
 _FEW_PRODUCTS = 4
+_FEW_CALLS = 64
 
 
 class Pass:
@@ -49,8 +51,10 @@ def flatten(trace: Trace) -> Trace:
     def current(value: Value) -> Value:
         return alias.get(value, value)
 
+    calls = Counter(call.callee for call in trace.body if isinstance(call, Call))
+    inlined = {f for f, n in calls.items() if _passes_wide(f) or (n <= _FEW_CALLS and _is_small(f))}
     for instruction in (instruction.renamed(current) for instruction in trace.body):
-        if not isinstance(instruction, Call) or not _is_inlined(instruction.callee):
+        if not isinstance(instruction, Call) or instruction.callee not in inlined:
             body.append(instruction)
             continue
         callee = instruction.callee
@@ -62,10 +66,6 @@ def flatten(trace: Trace) -> Trace:
         alias |= zip(instruction.writes, outputs, strict=True)
     outputs_here = renamed(trace.outputs, current)
     return prune(replace(trace, body=tuple(body), outputs=outputs_here, wide=frozenset(wide)))
-
-
-def _is_inlined(callee: Trace) -> bool:
-    return _passes_wide(callee) or _is_small(callee)
 
 
 def _passes_wide(callee: Trace) -> bool:

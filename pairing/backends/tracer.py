@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 
 from pairing.backends.ir import Block, Branch, Call, Instruction, Op, Origin, Step, Trace, Value
 from pairing.fields import Element, Field
-from pairing.fields.prime import Fp, Scalar
+from pairing.fields.prime import Scalar
 from pairing.formula import reduction, uncounted
 from pairing.formula.marker import recorder
 from pairing.formula.policy import reducing_degree, unreduced
@@ -48,6 +48,8 @@ class Traced(Scalar):
         return self._linear(Op.NEG)
 
     def half(self) -> Element:
+        if self.field.p == 3:
+            return -self
         return self._of_single(Op.HALF, wide=False)
 
     def inverse(self) -> Element:
@@ -55,6 +57,10 @@ class Traced(Scalar):
 
     def parity(self) -> Element:
         return self._of_single(Op.PARITY, wide=False)
+
+    def pth_power(self, n: int = 1) -> Element:
+        n %= self.field.m
+        return self.frame.tracer.frame.step(Op.POWER, (self,), False, n) if n else self
 
     @unreduced
     def mul_wide(self, other: Traced) -> Element:
@@ -69,7 +75,7 @@ class Traced(Scalar):
 
     def _adopt(self, other: Element) -> Element | None:
         frame = self.frame.tracer.frame
-        return Traced(frame, frame.number_of(other), False) if isinstance(other, Fp) else None
+        return None if other.wide else Traced(frame, frame.number_of(other), False)
 
     def to_ints(self) -> NoReturn:
         raise TypeError("a formula cannot look at a value; branch with if_zero instead")

@@ -44,9 +44,9 @@ def _curves(arguments: Namespace) -> None:
         print(pairing.curve(arguments.curve))
         return
     row = "{:<14}{:<8}{:>2}{:>8}{:>8}  {:<9}{}".format
-    print(row("curve", "family", "k", "p bits", "r bits", "backend", "security"))
+    print(row("curve", "family", "k", "q bits", "r bits", "backend", "security"))
     for c in map(pairing.curve, pairing.curve_names()):
-        sizes = c.embedding_degree, c.p.bit_length(), c.r.bit_length()
+        sizes = c.embedding_degree, (c.q - 1).bit_length(), c.r.bit_length()
         print(row(c.name, c.family, *sizes, c.backend, c.security))
 
 
@@ -55,8 +55,11 @@ def _pair(arguments: Namespace) -> None:
     P, Q = arguments.a * c.G1.generator, arguments.b * c.G2.generator
     with pairing.count() if arguments.count else nullcontext() as ops:
         e = c.pair(P, Q, arguments.convention)
-    print(f"e(P, Q) on {c.name}, {arguments.convention}, as coefficients over Fp in tower order:")
-    digits = (c.p.bit_length() + 3) // 4
+    base = c.G1.elliptic_curve.field.name
+    print(
+        f"e(P, Q) on {c.name}, {arguments.convention}, as coefficients over {base} in tower order:"
+    )
+    digits = (c.q.bit_length() + 3) // 4
     for n in e.to_ints():
         print(f"  0x{n:0{digits}x}")
     if ops is not None:

@@ -2,6 +2,17 @@
 
 from pairing.curves.affine import Affine, EllipticCurve, Infinity, Point
 from pairing.curves.projective import Homogeneous, Jacobian
+from pairing.curves.small import BinaryCurve, TernaryCurve
 from pairing.curves.twist import SexticTwist
 
-__all__ = ["Affine", "EllipticCurve", "Homogeneous", "Infinity", "Jacobian", "Point", "SexticTwist"]
+__all__ = [
+    "Affine",
+    "BinaryCurve",
+    "EllipticCurve",
+    "Homogeneous",
+    "Infinity",
+    "Jacobian",
+    "Point",
+    "SexticTwist",
+    "TernaryCurve",
+]

@@ -16,7 +16,7 @@ from pairing.formula.structure import Composite
 
 
 class EllipticCurve:
-    """y² = x³ + a·x + b over a field of characteristic above 3.
+    """y² = x³ + a·x + b over a field of odd characteristic.
 
     >>> from pairing.fields import PrimeField
     >>> E = EllipticCurve(PrimeField(103), b=5)
@@ -25,11 +25,14 @@ class EllipticCurve:
     ((78, 6), infinity)
     """
 
+    a3 = 0
+    """The coefficient of y, which only characteristic 2 needs."""
+
     @uncounted()
     def __init__(self, field: Field, *, a: Element | int = 0, b: Element | int = 0) -> None:
-        if field.p <= 3:
-            raise ValueError("y² = x³ + a·x + b needs a characteristic above 3")
-        if not 4 * field(a) ** 3 + 27 * field(b) ** 2:
+        if field.p == 2 and not self.a3:
+            raise ValueError("y² = x³ + a·x + b is singular in characteristic 2: use BinaryCurve")
+        if not self.a3 and not 4 * field(a) ** 3 + 27 * field(b) ** 2:
             raise ValueError("the curve is singular: 4a³ + 27b² = 0")
         self.field = field
         self.a = Constant(field(a))
@@ -45,10 +48,14 @@ class EllipticCurve:
         cube = x**2 * x
         return (cube + self.a * x if self.has_a else cube) + self.b.value
 
+    def miss(self, x: Element, y: Element) -> Element:
+        """The left-hand side less the right: 0 on the curve."""
+        return (y**2 + y if self.a3 else y**2) - self.y_squared(x)
+
     def point(self, x: Any, y: Any) -> Affine:
         """The point (x, y), checked against the equation."""
         P = Affine(self, self.field(x), self.field(y))
-        if P.y**2 != self.y_squared(P.x):
+        if self.miss(P.x, P.y):
             raise ValueError(f"{P} is not on the curve {self}")
         return P
 
@@ -74,11 +81,14 @@ class EllipticCurve:
         return hash((self.field, self.a, self.b))
 
     def __repr__(self) -> str:
-        terms = ["y² = x³"]
+        terms = ["y² + y = x³" if self.a3 else "y² = x³"]
         for constant, monomial in ((self.a.value, "·x"), (self.b.value, "")):
             if constant:
                 text = signed_repr(constant)
-                terms.append((f"({text})" if " " in text else text) + monomial)
+                text = f"({text})" if " " in text else text
+                terms.append(
+                    text[:-1] + "x" if monomial and text in ("1", "-1") else text + monomial
+                )
         return " + ".join(terms).replace("+ -", "- ") + f" over {self.field.name}"
 
 
@@ -177,21 +187,27 @@ class Affine(Point):
         return self.curve.infinity
 
     def __neg__(self) -> Self:
-        return type(self)(self.curve, self.x, -self.y)
+        return type(self)(self.curve, self.x, self.y + 1 if self.curve.a3 else -self.y)
 
     def slope(self, other: Affine) -> Element | None:
         """The slope of the chord through two points, or of the tangent; None if it is vertical."""
         if self.x != other.x:
             return (other.y - self.y) / (other.x - self.x)
-        if self.y != other.y or not self.y:
+        E = self.curve
+        if self.y != other.y or not (self.y or E.a3):
             return None
+        if E.field.p == 2:
+            return self.x**2 + E.a.value
+        if E.field.p == 3:
+            return -E.a.value / self.y
         rise = 3 * self.x**2
-        return (rise + self.curve.a.value if self.curve.has_a else rise) / (2 * self.y)
+        return (rise + E.a.value if E.has_a else rise) / (2 * self.y)
 
     def along(self, λ: Element, other: Affine) -> Affine:
         """The sum of two points, given the slope λ: the line's third point, reflected."""
         x3 = λ**2 - self.x - other.x
-        return Affine(self.curve, x3, λ * (self.x - x3) - self.y)
+        y3 = λ * (self.x - x3) - self.y
+        return Affine(self.curve, x3, y3 + 1 if self.curve.a3 else y3)
 
     def _add(self, other: Affine) -> Affine | Infinity:
         λ = self.slope(other)

@@ -9,7 +9,9 @@ from itertools import count
 
 from pairing.curves.affine import EllipticCurve
 from pairing.curves.projective import Jacobian
+from pairing.curves.small import TernaryCurve, half_trace
 from pairing.fields import Constant, Element, is_square, sqrt
+from pairing.fields.frobenius_roots import frobenius_root
 from pairing.fields.roots import non_square, root
 from pairing.formula import formula, if_zero, uncounted
 
@@ -24,7 +26,10 @@ def inverse_or_0(x: Element) -> Element:
 def solve_for_y(E: EllipticCurve, x: Element) -> XY:
     """A y, and by how much it misses the equation: 0 if the curve has a point at x."""
     y2 = E.y_squared(x)
-    y = root(y2, non_square(E.field))
+    if E.field.p == 2:
+        y = half_trace(y2)
+        return y, y**2 + y - y2
+    y = frobenius_root(y2) if isinstance(E, TernaryCurve) else root(y2, non_square(E.field))
     return y, y**2 - y2
 
 

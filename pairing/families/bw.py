@@ -5,35 +5,38 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from functools import cached_property, partial
-from operator import mul
 from pathlib import Path
 from typing import Any
 
 from pairing.curves import Affine, EllipticCurve, Infinity, Jacobian, Point
-from pairing.curves.multiples import Law, interleaved
+from pairing.curves.multiples import interleaved
 from pairing.families import bw_groups
 from pairing.families.eisenstein import Eisenstein
 from pairing.families.parameters import Parameters
-from pairing.families.setting import Setting, make_affine, point_law, rotated
+from pairing.families.setting import Setting, frobenius, make_affine, point_law, rotated
 from pairing.families.subgroups import Subgroup, frobenius_and_roots
 from pairing.fields import Constant, Element, PrimeField
-from pairing.fields.karatsuba import KaratsubaField, NormOne
+from pairing.fields.karatsuba import KaratsubaField
+from pairing.fields.norm_one import NormOne
 from pairing.formula import formula, phase, uncounted
 from pairing.formula.chain import Chain, Step
 from pairing.formula.program import Entry
 from pairing.miller import final_odd
+from pairing.miller.final_tate import TARGET_LAW
 from pairing.miller.shared import Fraction, shared_loop
 
 
 class BWSetting(Setting):
     """BW13 and BW19. Of the parameters, `xi` is (m0, m1) with v^k = m0 + m1·v."""
 
+    parameters: Parameters
     without_inverses = frozenset({"GT"})
     easy_factors = (("p - 1", -1),)
 
     @uncounted()
     def __init__(self, parameters: Parameters) -> None:
         super().__init__(parameters)
+        self.seed = parameters.seed
         z, k = self.seed, int(parameters.family.removeprefix("BW"))
         self.p = p = (z + 1) ** 2 * (z ** (2 * k) - z**k + 1) // 3 - z ** (2 * k + 1)
         self.r = r = (z ** (2 * k) - z**k + 1) // (z * z - z + 1)
@@ -57,17 +60,18 @@ class BWSetting(Setting):
         one, φ̂, rotate = Eisenstein(1), Eisenstein(0, 1), partial(rotated, self.ω2)
         in_G1 = bw_groups.g1_membership(k), ((1,), (-1,), (1,))  # z² − z + 1 clears the cofactor
         in_G2 = -z, 2 * (k - 1), π * φ̂**2, π**k - one
-        target = Law(mul, NormOne.square, NormOne.inverse, NormOne.frobenius)
         return {
             "G1": Subgroup(point_law(rotate), r, z, self._λ, 2, φ̂, π - one, *in_G1),
             "G2": bw_groups.TraceZero(point_law(self.ψ), r, z, *in_G2, k=k, π=π, rotate=rotate),
-            "GT": bw_groups.WithoutInverses(target, r, z, p % r, k - 1, p, (p**k - 1) // (p - 1)),
+            "GT": bw_groups.WithoutInverses(
+                TARGET_LAW, r, z, p % r, k - 1, p, (p**k - 1) // (p - 1)
+            ),
         }
 
     @formula
     def ψ(self, Q: Jacobian) -> Jacobian:
         """π∘φ, which is [−z] on G2."""
-        return rotated(self.ω, bw_groups.frobenius(Q))
+        return rotated(self.ω, frobenius(Q))
 
     def _pairing_entries(self) -> tuple[dict[str, Any], dict[str, Entry]]:
         entries = {

@@ -10,8 +10,9 @@ from typing import Any
 from pairing.curves import Jacobian
 from pairing.curves.multiples import Lattice, Law, Polynomial, interleaved
 from pairing.families.eisenstein import Eisenstein
+from pairing.families.setting import frobenius
 from pairing.families.subgroups import Subgroup
-from pairing.fields.karatsuba import NormOne
+from pairing.fields.norm_one import NormOne
 from pairing.formula import formula, if_zero
 
 _A0 = {  # the factors of −a0, each by rising powers of z
@@ -27,12 +28,6 @@ def g1_membership(k: int) -> Polynomial:
         terms = [(i + j, a * b) for i, a in enumerate(a0) for j, b in enumerate(factor)]
         a0 = [sum(c for j, c in terms if j == n) for n in range(len(a0) + len(factor) - 1)]
     return tuple(zip([*a0, 0], [-1, *a0], strict=True))
-
-
-@formula
-def frobenius(Q: Jacobian, n: int = 1) -> Jacobian:
-    """π^n."""
-    return Jacobian(Q.curve, Q.X.frobenius(n), Q.Y.frobenius(n), Q.Z.frobenius(n))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -17,7 +17,7 @@ from pairing.fields.extension import signed_repr
 from pairing.fields.roots import is_power
 from pairing.formula import uncounted
 
-MAX_BITS = 4096
+MAX_FIELD_BITS = 4096
 
 
 @uncounted()
@@ -39,15 +39,15 @@ def derive(
     tower = SexticTower(Fq, _first_xi(Fq) if xi is None else _checked_xi(Fq, xi))
 
     if b is None:
-        b = next(n for n in count(1) if _order(Fq.prime_field, n, t) == p + 1 - t)
+        b = next(n for n in count(1) if _order(Fq.bottom, n, t) == p + 1 - t)
     elif b % p == 0:
         raise ValueError("b = 0 modulo p makes the curve singular")
-    elif _order(Fq.prime_field, b, t) != p + 1 - t:
+    elif _order(Fq.bottom, b, t) != p + 1 - t:
         raise ValueError(f"with b = {abbreviate(b)} the curve does not have p + 1 − t points")
     twist, twist_order = _twist(tower, b, t, r)
 
     factors = orders.prime_factors(r)
-    g1 = orders.first_generator(EllipticCurve(Fq.prime_field, b=b), p + 1 - t, r, factors)
+    g1 = orders.first_generator(EllipticCurve(Fq.bottom, b=b), p + 1 - t, r, factors)
     g2 = orders.first_generator(twist, twist_order, r, factors)
     return Parameters(
         name=f"{family.name.lower()}({seed:#x})",
@@ -65,8 +65,8 @@ def derive(
 def _sizes(family: Family, u: int, allow_composite: bool) -> tuple[int, int, int]:
     """p, r and t."""
     seed = f"the {family.name} seed {abbreviate(u)}"
-    if u.bit_length() > MAX_BITS or (p := family.p(u)).bit_length() > MAX_BITS:
-        raise ValueError(f"{seed} gives a p of more than {MAX_BITS} bits")
+    if u.bit_length() > MAX_FIELD_BITS or (p := family.p(u)).bit_length() > MAX_FIELD_BITS:
+        raise ValueError(f"{seed} gives a p of more than {MAX_FIELD_BITS} bits")
     if (u - 1) % family.seed_modulus:
         raise ValueError(f"{seed} is not 1 modulo {family.seed_modulus}, so p is no integer")
     if not gmpy2.is_prime(p):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from pairing.curves.twist import TwistKind
 from pairing.fields import Field, PrimeField, QuadraticField, is_square
@@ -30,6 +31,38 @@ class Parameters:
     def definition(self) -> tuple[object, ...]:
         """What fixes the groups, though not their generators."""
         return self.family, self.seed, self.b, self.beta, self.xi
+
+
+@dataclass(frozen=True)
+class TateParameters:
+    """A curve that has no seed: y² = x³ + a·x + b over GF(p^m), with `order` points.
+
+    The family is "SS" for a supersingular curve, or "MNT". In characteristic 2 the left-hand side
+    is y² + y. `modulus` defines GF(p^m), as an integer in base p; on an MNT curve, it is the c of
+    Fp[t]/(t^k + t² + c). A supersingular curve has no `g2`.
+    """
+
+    name: str
+    family: str
+    p: int
+    m: int
+    k: int
+    modulus: int
+    a: int
+    b: int
+    order: int
+    r: int
+    g1: tuple[int, ...] = ()
+    g2: tuple[int, ...] = ()
+    security: str = "not assessed"
+    seed = None
+
+    @property
+    def definition(self) -> tuple[object, ...]:
+        return self.family, self.p, self.m, self.k, self.modulus, self.a, self.b, self.order, self.r
+
+
+AnyParameters: TypeAlias = Parameters | TateParameters
 
 
 def twist_field(p: int, beta: int, embedding_degree: int) -> Field:

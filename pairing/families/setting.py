@@ -14,12 +14,13 @@ from typing import Any
 from pairing.curves import Affine, EllipticCurve, Infinity, Jacobian, Point
 from pairing.curves.maps import Map, ShallueVanDeWoestijne, SimplifiedSWU, solve_for_y
 from pairing.curves.multiples import Law
-from pairing.families.parameters import Parameters
+from pairing.curves.projective import Projective
+from pairing.families.parameters import AnyParameters
 from pairing.families.subgroups import Subgroup
 from pairing.fields import Constant, Element, Field
 from pairing.fields.compressed import invert_all
 from pairing.fields.element import abbreviate
-from pairing.formula import if_zero, uncounted
+from pairing.formula import formula, if_zero, uncounted
 from pairing.formula.program import Entry, Program
 from pairing.miller import textbook
 
@@ -45,8 +46,20 @@ class Setting(ABC):
     shared_loops: Sequence[int] = (4, 2, 1)
     """The numbers of pairs for which there is an entry "miller.n"."""
 
-    def __init__(self, parameters: Parameters) -> None:
-        self.parameters, self.seed = parameters, parameters.seed
+    stored_loops: Sequence[int] = ()
+    """The same for "stored.n", which takes a point and the other argument's "lines"."""
+    walks_in = "G2"
+    """The group whose point the Miller loop multiplies, and whose lines can be stored."""
+    pairing_name = "optimal ate"
+    coordinates: type[Projective] = Jacobian
+
+    def __init__(self, parameters: AnyParameters) -> None:
+        self.parameters = parameters
+
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether G1 serves as G2 too."""
+        return "G2" not in self.curves
 
     @cached_property
     @abstractmethod
@@ -83,29 +96,35 @@ class Setting(ABC):
             entries[f"{G}.residual"] = Entry(subgroup.residual, (G,), G)
         for G, E in self.curves.items():
             x, xy, zero = f"{G}.x", f"{G}.xy", E.field.zero
-            kinds |= {G: Jacobian.of(E.infinity), x: zero, xy: (zero, zero)}
+            kinds |= {G: self.coordinates.of(E.infinity), x: zero, xy: (zero, zero)}
             entries |= {
                 f"{G}.normalize": Entry(_normalize, (G,), G),
                 f"{G}.equation": Entry(_equation, (G,), x),
                 f"{G}.solve": Entry(partial(solve_for_y, E), (x,), xy),
-                f"{G}.map": Entry(partial(self._map, G), (x,), G),
-                f"{G}.hash": Entry(partial(self._hash, G), (xy,), G),
                 f"{G}.clear": Entry(self.subgroups[G].cleared, (G,), G),
             }
+            if self.hash_method != "TAI":
+                entries[f"{G}.map"] = Entry(partial(self._map, G), (x,), G)
+                entries[f"{G}.hash"] = Entry(partial(self._hash, G), (xy,), G)
         key = " ".join(map(str, self.parameters.definition))
-        name, field = self.parameters.name, self.top.prime_field
+        name, field = self.parameters.name, self.top.bottom
         return Program(name, key, field, kinds, entries, without_inverses=self.without_inverses)
 
     @cached_property
     def _maps(self) -> dict[str, Map]:
         return {}
 
+    @property
+    def hash_method(self) -> str:
+        """RFC 9380's suite on bls12_381, its general map elsewhere, or else try-and-increment."""
+        if self.p <= 3:
+            return "TAI"
+        return "SSWU" if self.parameters.definition == _BLS12_381 else "SVDW"
+
     @uncounted()
     def map_to(self, G: str) -> Map:
-        """The map of RFC 9380: its own suite on bls12_381, and the general one elsewhere."""
         if G not in self._maps:
-            standard = self.parameters.definition == _BLS12_381
-            E = self.curves[G]
+            E, standard = self.curves[G], self.hash_method == "SSWU"
             self._maps[G] = _standard_map(G, E) if standard else ShallueVanDeWoestijne(E)
         return self._maps[G]
 
@@ -115,7 +134,7 @@ class Setting(ABC):
     def _hash(self, G: str, us: tuple[Element, Element]) -> Any:
         return self.subgroups[G].cleared(self._map(G, us[0]) + self._map(G, us[1]))
 
-    def ate_function(self, P: Point, Q: Point) -> Element:
+    def miller_value(self, P: Point, Q: Point) -> Element:
         """The Miller value by its definition, which has no exceptional cases."""
         return textbook.ate_function(P, self.lifted(Q), self.ate_coefficients)
 
@@ -130,10 +149,12 @@ class Setting(ABC):
 
     def describe(self) -> dict[str, str]:
         """What defines the curve, by heading."""
+        seed, m, q = self.parameters.seed, self.top.m, self.top.q
+        size = abbreviate(q) if m == 1 else f"{self.p}^{m}"
         return {
             "family": f"{self.parameters.family}, embedding degree {self.top.degree}",
-            "seed": f"{self.seed:#x}",
-            "p": f"{abbreviate(self.p)} ({self.p.bit_length()} bits)",
+            **({} if seed is None else {"seed": f"{seed:#x}"}),
+            "p" if m == 1 else "q": f"{size} ({(q - 1).bit_length()} bits)",
             "r": f"{abbreviate(self.r)} ({self.r.bit_length()} bits)",
             "equation": repr(self.curves["G1"]),
             **self._shape(),
@@ -141,13 +162,19 @@ class Setting(ABC):
         }
 
 
-def point_law(endomorphism: Callable[[Jacobian], Jacobian]) -> Law:
-    return Law(add, Jacobian.double, neg, endomorphism)
+def point_law(endomorphism: Callable[[Any], Any], coordinates: type[Projective] = Jacobian) -> Law:
+    return Law(add, coordinates.double, neg, endomorphism)
 
 
 def rotated(ω: Constant, P: Jacobian) -> Jacobian:
     """φ(x, y) = (ω·x, y), for a cube root of unity ω."""
     return Jacobian(P.curve, ω * P.X, P.Y, P.Z)
+
+
+@formula
+def frobenius(Q: Jacobian, n: int = 1) -> Jacobian:
+    """π^n, on a curve that is defined over Fp."""
+    return Jacobian(Q.curve, Q.X.frobenius(n), Q.Y.frobenius(n), Q.Z.frobenius(n))
 
 
 def _standard_map(G: str, E: EllipticCurve) -> SimplifiedSWU:
@@ -161,22 +188,22 @@ def _standard_map(G: str, E: EllipticCurve) -> SimplifiedSWU:
     return SimplifiedSWU(E, isogenous, element(suite["Z"]), isogeny)
 
 
-def _equation(P: Jacobian) -> Element:
+def _equation(P: Projective) -> Element:
     """0 if a point with Z = 1 is on its curve."""
-    return P.Y**2 - P.curve.y_squared(P.X)
+    return P.curve.miss(P.X, P.Y)
 
 
-def _normalize(P: Jacobian) -> Jacobian:
+def _normalize(P: Projective) -> Projective:
     """The same point with Z = 1, or infinity as (0 : 1 : 0)."""
     return if_zero(
         P.Z,
-        lambda: Jacobian.of(P.curve.infinity),
-        lambda: Jacobian.of(P.normalized(P.Z.inverse())),
+        lambda: P.of(P.curve.infinity),
+        lambda: P.of(P.normalized(P.Z.inverse())),
     )
 
 
 @uncounted()
-def make_affine(points: Sequence[Jacobian]) -> list[Affine]:
+def make_affine(points: Sequence[Projective]) -> list[Affine]:
     """Finite points over any fields of one tower, for one inversion in Fp."""
     lifts, norms = zip(*[_over_norm(P.Z) for P in points], strict=True)
     return [

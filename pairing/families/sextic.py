@@ -22,22 +22,23 @@ from pairing.miller import stored
 from pairing.miller.final import easy_part
 from pairing.miller.loop import HOMOGENEOUS, Walk
 
-STORED_LOOPS = (2, 1)
-
 
 class SexticSetting(Setting):
     """G1 on `curve`, G2 on `twist`, and GT in the top field of `tower`."""
+
+    parameters: Parameters
+    stored_loops = (2, 1)
 
     @uncounted()
     def __init__(self, parameters: Parameters) -> None:
         super().__init__(parameters)
         self.family = family = FAMILIES[parameters.family]
-        u = self.seed
+        self.seed = u = parameters.seed
         self.p, self.r = family.p(u), family.r(u)
         Fq = twist_field(self.p, parameters.beta, family.embedding_degree)
         self.tower = SexticTower(Fq, Fq(parameters.xi))
         self.top = self.tower.Fq6
-        self.curve = EllipticCurve(Fq.prime_field, b=parameters.b)
+        self.curve = EllipticCurve(Fq.bottom, b=parameters.b)
         assert parameters.twist
         self.twist = SexticTwist(self.tower, parameters.b, parameters.twist)
         self.curves = {"G1": self.curve, "G2": self.twist}
@@ -87,7 +88,7 @@ class SexticSetting(Setting):
         }
         for n in self.shared_loops:
             entries[f"miller.{n}"] = Entry(self.miller_loop, ("G1", "G2") * n, "F")
-        for n in STORED_LOOPS:
+        for n in self.stored_loops:
             entries[f"stored.{n}"] = Entry(self._stored_loop, ("G1", "lines") * n, "F")
         for convention, hard_part in self.family.hard_parts.items():
             entries[f"final.{convention}"] = Entry(partial(self._final, hard_part), ("F",), "GT")

@@ -19,7 +19,7 @@ class Constant:
     def __init__(self, value: Element) -> None:
         self.value = value.lowered()
         p = value.field.p
-        self.signed_ints = [c - p if 2 * c > p else c for c in self.value.to_ints()]
+        self.signed_ints = [c - p if p > c > p // 2 else c for c in self.value.to_ints()]
         # In a toy field every residue is below SMALL, so the size relative to p matters too.
         self.is_small = all(abs(c) <= SMALL and c * c < p for c in self.signed_ints)
         self.is_negative = self.is_small and max(self.signed_ints) <= 0
@@ -44,8 +44,9 @@ class Constant:
         return total + self._opposite * x if self.is_negative else total - self * x
 
     @cached_property
+    @uncounted()
     def _opposite(self) -> Constant:
-        return Constant(self.value.field([-c for c in self.signed_ints]))
+        return Constant(-self.value)
 
     @cached_property
     def _is_monomial(self) -> bool:
@@ -55,7 +56,7 @@ class Constant:
     def _content(self) -> tuple[int, Constant]:
         """c as an integer times a constant: 4 + 4i is cheaper as 4·(1 + i)."""
         k = (gcd(*self.signed_ints) or 1) if self.is_small else 1
-        return k, Constant(self.value.field([c // k for c in self.signed_ints]))
+        return k, self if k == 1 else Constant(self.value.field([c // k for c in self.signed_ints]))
 
     def _matrix(self, field: Field) -> list[list[tuple[Constant, int]]]:
         """x ↦ c·x over the field below: the (entry, column) of each row, positive ones first."""

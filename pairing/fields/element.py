@@ -25,17 +25,22 @@ SMALL = 32
 
 
 class Field:
-    """A finite field of p^degree elements. Calling it makes an element.
+    """A finite field of q^degree elements. Calling it makes an element.
 
-    `F(3)` is an integer's image, `F(x)` embeds an element of a subfield, and `F([c0, c1, ...])`
-    takes all the coefficients over Fp, in tower order.
+    q = p^m is the size of the field at the bottom of the tower, which is Fp except in
+    characteristics 2 and 3. `F(3)` is an integer's image, `F(x)` embeds an element of a subfield,
+    and `F([c0, c1, ...])` takes all the coefficients over the bottom field, in tower order.
     """
 
-    def __init__(self, p: int, degree: int, base: Field | None, identity: Hashable) -> None:
+    def __init__(
+        self, p: int, degree: int, base: Field | None, identity: Hashable, m: int = 1
+    ) -> None:
         self.p = p
+        self.m: int = base.m if base else m
+        self.q: int = p**self.m
         self.degree = degree
-        self.order: int = p**degree
-        self.name = "Fp" if degree == 1 else f"Fp{degree}"
+        self.order: int = self.q**degree
+        self.name = ("Fp" if self.m == 1 else "Fq") + ("" if degree == 1 else str(degree))
         self.subfields: tuple[Field, ...] = (*base.subfields, base) if base else ()
         self._identity = (p, degree, base, identity)
         self._hash = hash(self._identity)
@@ -43,15 +48,15 @@ class Field:
     @abstractmethod
     def _from_ints(self, ints: Sequence[int]) -> Element: ...
 
-    @abstractmethod
     def element(self, *coefficients: Element) -> Element:
         """The element with these coefficients over the field just below. Nothing is checked."""
+        return coefficients[0]
 
     def __call__(self, value: Element | SupportsIndex | Iterable[SupportsIndex]) -> Element:
         if isinstance(value, Element):
             return self._embed(value)
         if isinstance(value, SupportsIndex):
-            return self._from_ints([index(value)] + [0] * (self.degree - 1))
+            return self._from_ints([index(value) % self.p] + [0] * (self.degree - 1))
         if isinstance(value, str | bytes) or not isinstance(value, Iterable):
             raise TypeError(f"{self.name} is made from integers, not {type(value).__name__}")
         ints = [index(c) for c in value]
@@ -76,18 +81,19 @@ class Field:
         return self(1)
 
     @property
-    def prime_field(self) -> Field:
+    def bottom(self) -> Field:
+        """The field at the bottom of the tower."""
         return self.subfields[0] if self.subfields else self
 
     def random(self, rng: Random | None = None) -> Element:
         """A uniform element, from `rng` or else from the operating system."""
         source = rng or secrets.SystemRandom()
-        return self([source.randrange(self.p) for _ in range(self.degree)])
+        return self([source.randrange(self.q) for _ in range(self.degree)])
 
     def elements(self) -> Iterator[Element]:
         """Every element, starting with 0, 1, …, p − 1."""
         for n in range(self.order):
-            yield self([n // self.p**i for i in range(self.degree)])
+            yield self([n // self.q**i % self.q for i in range(self.degree)])
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Field) and self._identity == other._identity)
@@ -143,7 +149,7 @@ class Element:
 
     @abstractmethod
     def to_ints(self) -> list[int]:
-        """The coefficients over Fp, in tower order."""
+        """The coefficients over the bottom field, in tower order."""
 
     def _mul(self, other: Any) -> Element:
         return self.mul_wide(other).reduce()
@@ -152,8 +158,12 @@ class Element:
         return self.square_wide().reduce()
 
     def frobenius(self, n: int = 1) -> Element:
-        """The p^n-th power."""
+        """The q^n-th power, which fixes the bottom field. Over Fp, q is p."""
         return self
+
+    def pth_power(self, n: int = 1) -> Element:
+        """The p^n-th power, which is a linear map."""
+        return self.frobenius(n)
 
     def conjugate(self) -> Element:
         """The image under the automorphism of order 2, in a quadratic extension."""
@@ -240,6 +250,8 @@ class Element:
         n = index(exponent)
         if n == 2:
             return self.square()
+        if n == 3 == self.field.p:
+            return self.pth_power()
         if n == 0:
             return self.field.one
         x = self if n > 0 else self.inverse()
@@ -251,7 +263,7 @@ class Element:
         if 0 < abs(k) <= SMALL:
             multiple = power(self, binary_digits(abs(k)), lambda y: y._add(y), add, neg)
             return multiple if k > 0 else -multiple
-        factor = self.field.prime_field(k)
+        factor = self.field.bottom(k)
         return self.reduce() @ factor if self.wide else self * factor
 
     def _mixed_product(self, other: Operand, wide: bool) -> Element:
@@ -267,7 +279,7 @@ class Element:
         if not isinstance(other, Element):
             if not isinstance(other, SupportsIndex):
                 return None
-            other = self.field.prime_field(other)
+            other = self.field.bottom(other)
         if other.field != self.field:
             if other.field in self.field.subfields or self.field in other.field.subfields:
                 return self, other

@@ -26,6 +26,8 @@ class ExtensionField(Field):
         self, base: Field, nonresidue: Element | int | Iterable[int], symbol: str | None = None
     ) -> None:
         d, beta = self.relative_degree, base(nonresidue)
+        if base.m > 1:
+            raise ValueError(f"extend {base.name} with a PolynomialField")
         if is_power(beta, d):
             what = {2: "a square", 3: "a cube"}.get(d, f"a {d}th power")
             raise ValueError(f"{signed_repr(beta)} is {what} in {base.name}, so no non-residue")
@@ -128,7 +130,7 @@ class Extension(Element, Composite):
         return self.field.element(*[c @ factor if wide else c * factor for c in self.coefficients])
 
     def frobenius(self, n: int = 1) -> Element:
-        """The p^n-th power, as Σ c_j^(p^n) · (t^j)^(p^n). It costs products by constants only."""
+        """The q^n-th power, as Σ c_j^(q^n) · (t^j)^(q^n). It costs products by constants only."""
         n = index(n) % self.field.degree
         return self._frobenius(n) if n else self
 
@@ -144,7 +146,7 @@ class Extension(Element, Composite):
         return type(self), (self.field, self.coefficients)
 
     def __repr__(self) -> str:
-        return _polynomial(self.field.symbol, [repr(c) for c in self.coefficients])
+        return polynomial_text(self.field.symbol, [repr(c) for c in self.coefficients])
 
 
 def _frobenius_times(x: Element, n: int, factor: Constant) -> Element:
@@ -162,11 +164,12 @@ def _frobenius_times(x: Element, n: int, factor: Constant) -> Element:
 def signed_repr(x: Element) -> str:
     """An element with coefficients in (−p/2, p/2), as one writes a curve's constants."""
     if isinstance(x, Extension):
-        return _polynomial(x.field.symbol, [signed_repr(c) for c in x.coefficients])
-    return abbreviate(Constant(x).signed_ints[0])
+        return polynomial_text(x.field.symbol, [signed_repr(c) for c in x.coefficients])
+    (n,) = Constant(x).signed_ints
+    return abbreviate(n) if n < x.field.p else repr(x)
 
 
-def _polynomial(symbol: str, coefficients: Sequence[str]) -> str:
+def polynomial_text(symbol: str, coefficients: Sequence[str]) -> str:
     terms = []
     for j, c in enumerate(coefficients):
         monomial = ["", symbol, f"{symbol}²"][j] if j < 3 else f"{symbol}^{j}"

@@ -1,26 +1,25 @@
-"""Extensions Fp[v]/(v^k − m1·v − m0) of odd prime degree k, such as Fp13 and Fp19.
+"""Extensions Fq[v]/(v^k + …) in one step, such as Fp13, GF(2^4m) and GF(3^6m).
 
-They have no tower to lean on, so a product is one tree of Karatsuba steps (Dai, Zhang and Zhao,
-Table 1). Costs are in Fp, for k = 13 and v¹³ = 2.
+They have no tower to lean on, so a product is one tree of Karatsuba steps: 9 products for k = 4 and
+18 for k = 6 (Barreto et al., A.1), and 66 for k = 13 (Dai et al., Table 1). Costs are in Fp, for
+k = 13 and v¹³ = 2.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from itertools import combinations
+from math import gcd
 from operator import add, index, matmul, mul
-from typing import Any, Self
+from typing import Any, TypeAlias
 
 import gmpy2
 
 from pairing.fields.constant import Constant
 from pairing.fields.element import Element, Field
 from pairing.fields.extension import Extension, ExtensionField, signed_repr
-from pairing.fields.powers import binary_digits, power
 from pairing.formula import formula, operation, uncounted
-from pairing.formula.structure import Composite
 
 Coefficients = Sequence[Element]
 
@@ -49,7 +48,7 @@ class Polynomial(Extension):
     """Σ a_j·v^j."""
 
     __slots__ = ()
-    field: KaratsubaField
+    field: PolynomialField
 
     @formula
     @operation("mul")
@@ -65,16 +64,19 @@ class Polynomial(Extension):
 
     @formula
     def square(self) -> Element:
-        return self.square_wide().reduce()
+        return self._linear_square() if self.field.p == 2 else self.square_wide().reduce()
+
+    @operation("sqr")
+    def _linear_square(self) -> Element:
+        return self.pth_power()
 
     def _folded(self, c: list[Element]) -> Element:
-        """v^k = m0 + m1·v."""
+        """From the top down, replace v^k by the rest of the modulus."""
         k = self.field.degree
-        low = c[:k]
-        for shift, m in self.field.tail:
-            for j, x in enumerate(c[k:], shift):
-                low[j] = m.add_to(low[j], x)
-        return self.field.element(*low)
+        for j in reversed(range(k, len(c))):
+            for shift, m in self.field.tail:
+                c[j - k + shift] = m.add_to(c[j - k + shift], c[j])
+        return self.field.element(*c[:k])
 
     @formula
     @operation("frobenius")
@@ -83,10 +85,19 @@ class Polynomial(Extension):
 
         Cost: 12 mul + 12 reduce.
         """
-        a = self.coefficients
-        first, *rows = [[a[j] @ γ for j, γ in row] for row in _frobenius_rows(self.field, n)]
-        lowest = a[0] + reduce(add, first).reduce() if first else a[0]
-        return self.field.element(lowest, *[reduce(add, row).reduce() for row in rows])
+        return self.field.combination(self.coefficients, _images(self.field, n * self.field.m))
+
+    @formula
+    def pth_power(self, n: int = 1) -> Element:
+        """Σ a_j^(p^n)·(v^j)^(p^n). The modulus is over Fp, and so are the powers of v."""
+        if self.field.m == 1:
+            return self.frobenius(n)
+        powers = [a.pth_power(n) for a in self.coefficients]
+        return self.field.combination(powers, _images(self.field, n % self.field.degree))
+
+    def conjugate(self) -> Element:
+        k = self.field.degree
+        return super().conjugate() if k % 2 else self.frobenius(k // 2)
 
     @formula
     @operation("cyclotomic_inv")
@@ -104,8 +115,10 @@ class Polynomial(Extension):
         return t
 
     def adjugate_and_norm(self) -> tuple[Element, Element]:
-        """The norm is in Fp, so it is just the lowest coefficient of a product."""
+        """The norm is in Fq, so it is just the lowest coefficient of a product."""
         t = self.other_conjugates()
+        if self.field.tail[-1][0] > 1:  # the top of the product wraps around twice
+            return t, (self @ t).coefficients[0].reduce()
         (a0, *a), (t0, *b) = self.coefficients, t.coefficients
         wrapped = reduce(add, map(matmul, a, reversed(b)))
         return t, self.field.tail[0][1].add_to(a0 @ t0, wrapped).reduce()
@@ -121,7 +134,52 @@ class Polynomial(Extension):
         return adjugate * norm.inverse()
 
 
-class KaratsubaField(ExtensionField):
+class PolynomialField(ExtensionField):
+    """`base`[v]/(modulus), for a monic modulus of integers, lowest first, over a bottom field.
+
+    >>> from pairing.fields import SmallCharacteristicField
+    >>> X = PolynomialField(SmallCharacteristicField(2, 7), [1, 1, 0, 0, 1], "X").generator
+    >>> X**4, X**15
+    (1 + X, 1)
+    """
+
+    element_class = Polynomial
+
+    @uncounted()
+    def __init__(self, base: Field, modulus: Sequence[int], symbol: str = "v") -> None:
+        from flint import fmpz_mod_poly_ctx
+
+        *lower, leading = self.modulus = tuple(index(c) % base.p for c in modulus)
+        k = len(lower)
+        if base.subfields or k < 3 or leading != 1:
+            raise ValueError("the base must be no extension, and the modulus monic of degree ≥ 3")
+        Field.__init__(self, base.p, k, base, self.modulus)
+        self.base, self.symbol, self.relative_degree = base, symbol, k
+        self.tail = [(j, Constant(base(-c))) for j, c in enumerate(lower) if c]
+        self.polynomial: Any = fmpz_mod_poly_ctx(base.p)(list(self.modulus))
+        if gcd(k, base.m) > 1 or not self.polynomial.is_irreducible():
+            raise ValueError(f"{self} is no field: its polynomial is reducible")
+
+    def combination(self, scalars: Coefficients, constants: tuple[Element, ...]) -> Element:
+        """Σ scalars[j]·constants[j]. A small coefficient of a constant takes no product."""
+        sums = []
+        for small, large in _rows(constants):
+            products = [scalars[j] @ γ.value for j, γ in large]
+            total = reduce(add, products).reduce() if products else None
+            for j, γ in small:
+                total = γ * scalars[j] if total is None else γ.add_to(total, scalars[j])
+            sums.append(self.base.zero if total is None else total)
+        return self.element(*sums)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PolynomialField, (self.base, self.modulus, self.symbol)
+
+    def __repr__(self) -> str:
+        v, tail = self.symbol, self([-c % self.p for c in self.modulus[:-1]])
+        return f"{self.name} = {self.base.name}[{v}], {v}^{self.degree} = {signed_repr(tail)}"
+
+
+class KaratsubaField(PolynomialField):
     """Fp[v] with v^degree = m0 + m1·v, for an odd prime degree.
 
     >>> from pairing.fields import PrimeField
@@ -130,68 +188,30 @@ class KaratsubaField(ExtensionField):
     (2·v, 27·v^12)
     """
 
-    element_class = Polynomial
-
-    @uncounted()
     def __init__(self, base: Field, degree: int, m0: int, m1: int = 0) -> None:
-        from flint import fmpz_mod_poly_ctx
-
-        k, m0, m1 = index(degree), index(m0) % base.p, index(m1) % base.p
-        if base.degree != 1 or k < 3 or not gmpy2.is_prime(k):
+        if base.order != base.p or index(degree) < 3 or not gmpy2.is_prime(degree):
             raise ValueError("the base must be a prime field, and the degree an odd prime")
-        Field.__init__(self, base.p, k, base, (m0, m1))
-        self.base, self.symbol, self.relative_degree = base, "v", k
-        self.tail = [(j, Constant(base(m))) for j, m in enumerate((m0, m1)) if m]
-        self._arguments = base, k, m0, m1
-        self.modulus: Any = fmpz_mod_poly_ctx(base.p)([-m0, -m1, *[0] * (k - 2), 1])
-        if not self.modulus.is_irreducible():
-            raise ValueError(f"{self} is no field: its polynomial is reducible")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return KaratsubaField, self._arguments
-
-    def __repr__(self) -> str:
-        tail = self([*self._arguments[2:], *[0] * (self.degree - 2)])
-        return f"{self.name} = Fp[v], v^{self.degree} = {signed_repr(tail)}"
+        super().__init__(base, [-m0, -m1, *[0] * (degree - 2), 1])
 
 
-@cache
-def _frobenius_rows(field: KaratsubaField, n: int) -> list[list[tuple[int, Element]]]:
-    """For each i, the j > 0 and the γ ≠ 0 that is the coefficient of v^i in (v^j)^(p^n)."""
-    image = field.modulus.context().gen().pow_mod(field.p**n, field.modulus)
-    columns = {j: image.pow_mod(j, field.modulus) for j in range(1, field.degree)}
-    return [
-        [(j, field.base(int(column[i]))) for j, column in columns.items() if int(column[i])]
-        for i in range(field.degree)
-    ]
+@lru_cache(maxsize=256)
+def _images(field: PolynomialField, n: int) -> tuple[Element, ...]:
+    """(v^j)^(p^n) for each j."""
+    f, k = field.polynomial, field.degree
+    image = f.context().gen().pow_mod(field.p ** (n % k), f)
+    powers = (image.pow_mod(j, f) for j in range(k))
+    return tuple(field([int(power[i]) for i in range(k)]) for power in powers)
 
 
-@dataclass(frozen=True)
-class NormOne(Composite):
-    """An element of norm 1, which for a prime degree is the cyclotomic subgroup. It is not checked.
+_Terms: TypeAlias = list[tuple[int, Constant]]
 
-    Squares have no shortcut here, and an inverse costs several products.
-    """
 
-    value: Element
-
-    def __mul__(self, other: Self) -> Self:
-        return type(self)(self.value * other.value)
-
-    def square(self) -> Self:
-        return type(self)(self.value.square())
-
-    def inverse(self) -> Self:
-        assert isinstance(self.value, Polynomial)
-        return type(self)(self.value.other_conjugates())
-
-    def frobenius(self, n: int = 1) -> Self:
-        return type(self)(self.value.frobenius(n))
-
-    @formula
-    def __pow__(self, n: int) -> Self:
-        """By the binary method."""
-        if n == 0:
-            return type(self)(self.value.field.one)
-        x = self if n > 0 else self.inverse()
-        return power(x, binary_digits(abs(n)), type(self).square, mul, type(self).inverse)
+@lru_cache(maxsize=256)
+def _rows(constants: tuple[Element, ...]) -> list[tuple[_Terms, _Terms]]:
+    """For each power of v, its small and its large coefficients in the constants."""
+    rows = []
+    for row in zip(*(c.coefficients for c in constants), strict=True):
+        terms = [(j, Constant(γ)) for j, γ in enumerate(row) if γ]
+        small = sorted((term for term in terms if term[1].is_small), key=lambda t: t[1].is_negative)
+        rows.append((small, [term for term in terms if not term[1].is_small]))
+    return rows

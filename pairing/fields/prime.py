@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import index
-from typing import Any, NoReturn
+from typing import Any
 
 import gmpy2
 
@@ -33,9 +33,6 @@ class PrimeField(Field):
     def _from_ints(self, ints: Sequence[int]) -> Element:
         return Fp(self, ints[0] % self.modulus)
 
-    def element(self, *coefficients: Element) -> Element:
-        return coefficients[0]
-
     def __reduce__(self) -> tuple[Any, ...]:
         return PrimeField, (self.p,)
 
@@ -52,6 +49,22 @@ class Scalar(Element, Leaf):
     def coefficients(self) -> tuple[Element, ...]:
         return (self,)
 
+    def reduce(self) -> Element:
+        return self
+
+    def __int__(self) -> int:
+        return self.to_ints()[0]
+
+    # A wide class leaves these as they are.
+
+    def mul_wide(self, other: Any) -> Element:
+        raise TypeError("a wide value can only be added or reduced: call .reduce() on it first")
+
+    def square_wide(self) -> Element:
+        return self.mul_wide(self)
+
+    half = inverse = square_wide
+
 
 class _Integer(Scalar):
     __slots__ = ("value",)
@@ -63,9 +76,6 @@ class _Integer(Scalar):
 
     def to_ints(self) -> list[int]:
         return [int(self.value % self.field.modulus)]
-
-    def __int__(self) -> int:
-        return self.to_ints()[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.field, self.value)
@@ -103,9 +113,6 @@ class Fp(_Integer):
     def square_wide(self) -> Element:
         note("Fp", "sqr")
         return Wide(self.field, self.value * self.value)
-
-    def reduce(self) -> Element:
-        return self
 
     def inverse(self) -> Element:
         if not self.value:
@@ -146,11 +153,6 @@ class Wide(_Integer):
     def reduce(self) -> Element:
         note("Fp", "reduce")
         return Fp(self.field, self.value % self.field.modulus)
-
-    def _refuse(self, other: object = None) -> NoReturn:
-        raise TypeError("a wide value can only be added or reduced: call .reduce() on it first")
-
-    mul_wide = square_wide = half = inverse = _refuse
 
     def __repr__(self) -> str:
         return f"wide({abbreviate(int(self.value))})"

@@ -40,7 +40,7 @@ def sqrt(x: Element) -> Element:
     >>> sqrt(PrimeField(103)(2))
     38
     """
-    y = root(x, non_square(x.field))
+    y = x.pth_power(-1) if x.field.p == 2 else root(x, non_square(x.field))
     if y**2 != x:
         raise ValueError(f"{x} is not a square in {x.field.name}")
     return min(y, -y, key=lambda z: z.to_ints())
@@ -51,14 +51,14 @@ def root(x: Element, ν: Constant) -> Element:
     """A square root of x if it has one, and otherwise of ν·x. ν is a non-square of the field."""
     if len(x.coefficients) == 2:
         return if_zero(x, lambda: x, lambda: _quadratic_root(x, ν))
-    if x.field.subfields:
+    if x.field.subfields and len(x.coefficients) % 2:
         return if_zero(x, lambda: x, lambda: _odd_degree_root(x, ν))
     return _tonelli_shanks(x, ν)
 
 
 def _tonelli_shanks(x: Element, ν: Constant) -> Element:
-    """In Fp. Where p ≡ 3 (mod 4) this is one power."""
-    odd, corrections = _corrections(ν)
+    """Where the field has 3 (mod 4) elements, this is one power."""
+    odd, corrections = _corrections(ν, x.field)
     w = windowed_power(x, odd // 2)
     y = x * w
     state = y, y * w  # y² = x·error throughout, and the order of error falls to 1
@@ -77,9 +77,9 @@ def _corrected(
 
 @lru_cache(maxsize=64)
 @uncounted()
-def _corrections(ν: Constant) -> tuple[int, list[tuple[Constant, Constant]]]:
-    """The odd part of p − 1, and factors that lower the error's order. The first brings in ν."""
-    order = ν.value.field.p - 1
+def _corrections(ν: Constant, field: Field) -> tuple[int, list[tuple[Constant, Constant]]]:
+    """The odd part of |F*|, and factors that lower the error's order. The first brings in ν."""
+    order = field.order - 1
     s = (order & -order).bit_length() - 1
     z = ν.value ** (order >> s)
     factors = [(Constant(ν.value ** ((order >> s) // 2 + 1)), Constant(z))]
@@ -153,5 +153,5 @@ def non_square(field: Field) -> Constant:
     if field.subfields and field.degree // field.subfields[-1].degree % 2:
         return non_square(field.subfields[-1])
     # In an extension of even degree all of Fp is square, so the search starts outside it.
-    candidates = (field([n] + [1] * (field.degree - 1)) for n in range(field.p))
+    candidates = (field([n] + [1] * (field.degree - 1)) for n in range(field.q))
     return Constant(next(z for z in chain(candidates, field.elements()) if not is_square(z)))

@@ -36,6 +36,8 @@ class Program:
     """Files above `backends/` that hold some of its formulas."""
     without_inverses: frozenset[str] = frozenset()
     """The groups in which negating is dear. Their scalars are positive, and so are their digits."""
+    form: Any = None
+    """How the native backend is to hold the field's elements, if not in the usual way."""
 
     @cached_property
     def groups(self) -> list[str]:

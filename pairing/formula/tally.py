@@ -19,6 +19,7 @@ KINDS = {
     "wide_add": "the same as add, at double width",
     "small": "product by a small constant, such as ξ",
     "wide_small": "the same as small, at double width",
+    "cube": "cube in characteristic 3, which is a linear map",
     "scale": "product by an element of a subfield",
     "frobenius": "Frobenius map",
     "conjugate": "conjugation over the subfield of index 2",

@@ -9,7 +9,17 @@ from pairing.groups.elements import (
     TargetElement,
 )
 from pairing.groups.explanations import Explanation, explain
-from pairing.groups.factory import bls12, bls24, bn, curve, curve_names
+from pairing.groups.factory import (
+    bls12,
+    bls24,
+    bn,
+    curve,
+    curve_names,
+    mnt,
+    supersingular,
+    supersingular_binary,
+    supersingular_ternary,
+)
 from pairing.groups.group import FixedBase, Group
 from pairing.groups.hashing import expand_message_xmd, hash_to_field
 from pairing.groups.oracle import known_answers
@@ -39,4 +49,8 @@ __all__ = [
     "explain",
     "hash_to_field",
     "known_answers",
+    "mnt",
+    "supersingular",
+    "supersingular_binary",
+    "supersingular_ternary",
 ]

@@ -20,7 +20,7 @@ _POWERS_OF_W = {
 
 
 def names(top: Field) -> list[str]:
-    if top.degree % 6:
+    if len(top.subfields) == 1:
         return ["tower", "flat"]
     return [name for name in (*_POWERS_OF_W, "flat") if top.degree == 12 or name[0] != "2"]
 
@@ -34,10 +34,10 @@ def from_tower(top: Field, basis: str, ints: Sequence[int]) -> list[int]:
 
 
 def _converted(top: Field, basis: str, ints: Sequence[int], direction: int) -> list[int]:
-    if basis == "tower":
-        return list(ints)
-    if basis not in names(top):
+    if basis != "tower" and basis not in names(top):
         raise ValueError(f"{top.name} has the bases {', '.join(names(top))}, not {basis!r}")
+    if basis == "tower" or len(top.subfields) == 1:
+        return list(ints)
     return [sum(map(mul, row, ints)) % top.p for row in _matrices(top, basis)[direction]]
 
 

@@ -48,10 +48,10 @@ def as_bytes(name: str, value: Any) -> bytes:
         raise TypeError(f"{name} must be bytes, not {type(value).__name__}{remedy}") from None
 
 
-def check_coefficients(subject: str, numbers: Sequence[int], length: int, p: int) -> None:
+def check_coefficients(subject: str, numbers: Sequence[int], length: int, q: int) -> None:
     if len(numbers) != length:
         message = f"{subject} has a length of {length} integers, not {len(numbers)}"
         raise InvalidElementError("length", message)
     for j, n in enumerate(numbers):
-        if not 0 <= n < p:
-            raise InvalidElementError("range", f"coefficient {j} is out of the range [0, p)")
+        if not 0 <= n < q:
+            raise InvalidElementError("range", f"coefficient {j} is out of the range [0, q)")

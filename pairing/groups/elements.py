@@ -96,7 +96,7 @@ class TargetElement(GroupElement):
         return self._space._setting.top(self._key())
 
     def frobenius(self, n: int = 1) -> TargetElement:
-        """The p^n-th power."""
+        """The q^n-th power."""
         e = self
         for _ in range(integer("n", n) % self.curve.embedding_degree):
             e = self._space._call("GT.endomorphism", e)
@@ -147,7 +147,7 @@ class MillerValue(Value):
 
 
 class PreparedPoint:
-    """A point of G2 with the lines of its Miller loop. `c.pair` takes it in its place."""
+    """A point with the lines of its Miller loop. `c.pair` takes it in its place."""
 
     __slots__ = ("_lines", "point")
 

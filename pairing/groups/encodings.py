@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+import gmpy2
+
 from pairing.families.catalogue import by_name
 from pairing.families.setting import Setting
 from pairing.fields import Field
@@ -22,7 +24,7 @@ T = TypeVar("T")
 class Words:
     """Elements of a field of this degree, as integers of `size` bytes."""
 
-    p: int
+    q: int
     degree: int
     size: int
     order: Literal["big", "little"] = "big"
@@ -89,11 +91,18 @@ class Tagged(PointFormat):
         return self.words.unpack(data[1:]), data[0] & 1
 
 
+class TernaryTagged(Tagged):
+    """In characteristic 3, the sign of y is whether its lowest digit other than 0 is 1."""
+
+    def sign(self, y: Sequence[int]) -> int:
+        return int(y[0] and gmpy2.remove(y[0], 3)[0] % 3 == 1)
+
+
 class Zcash(PointFormat):
     """Three flags in the top bits: compressed, infinity, and the greater y."""
 
     def sign(self, y: Sequence[int]) -> int:
-        return next((int(2 * c > self.words.p) for c in reversed(y) if c), 0)
+        return next((int(2 * c > self.words.q) for c in reversed(y) if c), 0)
 
     def encode(self, ints: Sequence[int]) -> bytes:
         body, flags = self._body(ints), 4 * self.compressed + 2 * (not ints) + self._sign_of(ints)
@@ -175,7 +184,10 @@ class Torus(TargetFormat):
 
 def point_formats(setting: Setting, degree: int) -> dict[str, PointFormat]:
     """The formats of a curve's points, the default first."""
-    words, known = _words(setting.p, degree), _known_as(setting)
+    words, known = _words(setting.top.q, degree), _known_as(setting)
+    if setting.top.m > 1:
+        tagged = Tagged if setting.p == 2 else TernaryTagged
+        return {"compressed": tagged(words, True), "uncompressed": tagged(words, False)}
     reversed_words = replace(words, highest_first=True)
     formats: dict[str, PointFormat] = {}
     if known == "alt_bn128":
@@ -197,7 +209,7 @@ def point_formats(setting: Setting, degree: int) -> dict[str, PointFormat]:
 def target_formats(setting: Setting) -> dict[str, TargetFormat]:
     """The formats of GT, the default first."""
     top = setting.top
-    words = _words(top.p, top.degree)
+    words = _words(top.q, top.degree)
     formats = {"uncompressed": TargetFormat(words)}
     if len(top.one.coefficients) == 2:
         formats["compressed"] = Torus(replace(words, degree=top.degree // 2), top)
@@ -214,8 +226,8 @@ def chosen(formats: Mapping[str, T], name: str | None, subject: str) -> T:
     return formats[name]
 
 
-def _words(p: int, degree: int) -> Words:
-    return Words(p, degree, (p.bit_length() + 7) // 8)
+def _words(q: int, degree: int) -> Words:
+    return Words(q, degree, ((q - 1).bit_length() + 7) // 8)
 
 
 def _known_as(setting: Setting) -> str | None:

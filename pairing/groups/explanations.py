@@ -78,7 +78,7 @@ def explain(value: Any, P: GroupPoint, Q: GroupPoint) -> Explanation:
     for pairing, known in _known_values(c, P, Q) if readings else ():
         for reading in readings:
             if (power := known.get(reading.element)) is not None:
-                names = c._setting.conventions if pairing == "optimal ate" else ()
+                names = c._setting.conventions if pairing == c._setting.pairing_name else ()
                 same = tuple(name for name in names if c.pair(P, Q, name) == reading.element)
                 return replace(reading, pairing=pairing, power=power, conventions=same)
     return readings[0] if readings else Explanation()
@@ -86,7 +86,8 @@ def explain(value: Any, P: GroupPoint, Q: GroupPoint) -> Explanation:
 
 def _known_values(c: Curve, P: GroupPoint, Q: GroupPoint) -> Iterator[tuple[str, dict[Any, int]]]:
     fast = c._setting.fast_power
-    for name, pairing in (("optimal ate", c.pair), ("Tate", c.tate), ("Weil", c.weil)):
+    own: dict[str, Any] = {c._setting.pairing_name: c.pair}
+    for name, pairing in (own | {"Tate": c.tate, "Weil": c.weil}).items():
         e = pairing(P, Q)
         powers = [sign * n for n in (*range(_SMALL_POWERS, 1, -1), fast, 1) for sign in (-1, 1)]
         yield name, {e**n: n for n in powers}
@@ -94,12 +95,12 @@ def _known_values(c: Curve, P: GroupPoint, Q: GroupPoint) -> Iterator[tuple[str,
 
 def _readings(c: Curve, value: Any) -> Iterator[Explanation]:
     bits = c.p.bit_length()
-    radices = dict.fromkeys([None, *(-(-bits // limb) * limb for limb in (64, 32))])
+    radices = dict.fromkeys([None, *(-(-bits // limb) * limb for limb in (64, 32) if c.p == c.q)])
     bases = [basis for basis in c.GT.bases if basis in _BASES]
     for byte_order, numbers in _as_integers(c, value):
         for radix, basis, arrangement in product(radices, bases, _ARRANGEMENTS):
             factor = pow(2, -(radix or 0), c.p)
-            ints = [n * factor % c.p for n in _arranged(numbers, arrangement)]
+            ints = [n * factor % c.q for n in _arranged(numbers, arrangement)]
             with suppress(InvalidElementError):
                 element = c.GT.from_ints(ints, basis)
                 yield Explanation(element, None, None, (), basis, arrangement, byte_order, radix)
@@ -120,12 +121,12 @@ def _as_integers(c: Curve, value: Any) -> list[tuple[str | None, Sequence[int]]]
             raise ValueError(f"a GT value of {c.name} has {k} coefficients, not {len(numbers)}")
         return [(None, numbers)]
     data = as_bytes("value", value)
-    if len(data) % k or 8 * len(data) < k * c.p.bit_length():
+    if len(data) % k or 8 * len(data) < k * (c.q - 1).bit_length():
         raise ValueError(
             f"{len(data)} bytes do not hold the {k} coefficients of a value of {c.name}"
         )
     orders: tuple[Literal["big", "little"], ...] = ("big", "little")
-    return [(order, Words(c.p, k, len(data) // k, order).unpack(data)) for order in orders]
+    return [(order, Words(c.q, k, len(data) // k, order).unpack(data)) for order in orders]
 
 
 def _from_text(text: str) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 import gmpy2
 
-from pairing.curves import Affine, Jacobian, Point
+from pairing.curves import Affine, Point
 from pairing.fields import Element
 from pairing.fields.powers import binary_digits
 from pairing.formula import uncounted
@@ -37,7 +37,7 @@ def known_answers(
         "format": VERSION,
         "curve": c.name,
         "description": c._setting.describe(),
-        "seed": hex(c.seed),
+        "seed": None if c.seed is None else hex(c.seed),
         "p": hex(c.p),
         "r": hex(c.r),
         "g1": _hex(c.G1.generator),
@@ -79,7 +79,11 @@ def _case(c: Curve, a: int, b: int, convention: str, trace: bool) -> dict[str, A
 
 def _trace(c: Curve, P: GroupPoint, Q: GroupPoint, convention: str) -> dict[str, Any]:
     """The pairing in affine coordinates, bit by bit: the one form that has no choices in it."""
-    X, k, setting = P.to_affine(), c.embedding_degree, c._setting
+    k, setting = c.embedding_degree, c._setting
+    is_ate = setting.walks_in == "G2"
+    walker, X = (Q, P.to_affine()) if is_ate else (P, setting.lifted(Q.to_affine()))
+    lifted = setting.lifted if is_ate else lambda point: point
+    has_verticals = k % 2 or not is_ate
     assert isinstance(X, Affine)
     steps: list[dict[str, Any]] = []
 
@@ -89,14 +93,14 @@ def _trace(c: Curve, P: GroupPoint, Q: GroupPoint, convention: str) -> dict[str,
         return f
 
     def chord(A: Point, B: Point) -> Element:
-        line, vertical, _ = line_and_vertical(setting.lifted(A), setting.lifted(B), X)
-        if k % 2:
+        line, vertical, _ = line_and_vertical(lifted(A), lifted(B), X)
+        if has_verticals:
             return line / vertical
         return line if (A + B).to_ints() else setting.top.one  # the final power removes verticals
 
-    f, total = setting.top.one, c.G2.identity.to_affine()
+    f, total = setting.top.one, walker.group.identity.to_affine()
     for j, n in enumerate(setting.ate_coefficients):
-        A = T = (c.p**j * Q).to_affine()
+        A = T = (c.p**j * walker).to_affine()
         g = setting.top.one
         for bit in reversed(binary_digits(abs(n))[:-1]):
             line, T = chord(T, T), T + T
@@ -114,12 +118,8 @@ def _trace(c: Curve, P: GroupPoint, Q: GroupPoint, convention: str) -> dict[str,
     stages, g = {}, f
     for name, exponent in setting.easy_factors:
         g = stages[name] = g.frobenius(abs(exponent)) * (g if exponent > 0 else g.inverse())
-    value = c._miller_values.from_ints(f.to_ints())
     final = {name: _hex(x) for name, x in stages.items()}
-    return {
-        "miller": steps,
-        "final": final | {"hard part": _hex(c.final_exponentiation(value, convention))},
-    }
+    return {"miller": steps, "final": final | {"hard part": _hex(c.pair(P, Q, convention))}}
 
 
 def _invalid(G: PointGroup) -> Iterator[dict[str, Any]]:
@@ -135,15 +135,17 @@ def _candidates(G: PointGroup) -> Iterable[tuple[str, list[int]]]:
     E, r, generator = G.elliptic_curve, G.order, G.generator.to_affine()
     assert isinstance(generator, Affine)
     x, y = generator.x, generator.y
-    yield "out_of_range", [generator.to_ints()[0] + E.field.p, *generator.to_ints()[1:]]
-    yield "off_curve", x.to_ints() + (y + 1).to_ints()
-    yield "off_curve_order_r", (4 * x).to_ints() + (8 * y).to_ints()
+    yield "out_of_range", [generator.to_ints()[0] + E.field.q, *generator.to_ints()[1:]]
+    yield "off_curve", x.to_ints() + (y + (x if E.a3 else 1)).to_ints()
+    if not E.has_a:
+        yield "off_curve_order_r", (4 * x).to_ints() + (8 * y).to_ints()
     if E.field.degree == 2:
         yield "swapped_halves", [generator.to_ints()[j ^ 1] for j in range(4)]
     if G.cofactor == 1:
         return
-    xs = (E.field([n] + [1] * (E.field.degree - 1)) for n in range(1, E.field.p))
-    outside = Jacobian.of(next(P for x in xs for P in E.points_at(x)))
+    xs = (E.field([n] + [1] * (E.field.degree - 1)) for n in range(1, E.field.q))
+    projective = G._setting.coordinates.of
+    outside = projective(next(P for x in xs for P in E.points_at(x)))
     yield "wrong_subgroup", outside.to_ints()
     if G.cofactor.bit_length() > _LONGEST_COFACTOR:
         return
@@ -155,4 +157,4 @@ def _candidates(G: PointGroup) -> Iterable[tuple[str, list[int]]]:
         while (q * T).Z:
             T = q * T
         yield f"order_{q}", T.to_ints()
-        yield f"generator_plus_order_{q}", (T + Jacobian.of(generator)).to_ints()
+        yield f"generator_plus_order_{q}", (T + projective(generator)).to_ints()

@@ -10,7 +10,6 @@ from typing import Any, Self
 
 from pairing.backends import engine_for
 from pairing.families.setting import Setting
-from pairing.families.sextic import STORED_LOOPS
 from pairing.fields import Field
 from pairing.groups.elements import GroupPoint, MillerValue, PreparedPoint, TargetElement
 from pairing.groups.hashing import hash_to_field
@@ -18,13 +17,14 @@ from pairing.groups.points import PointGroup
 from pairing.groups.target import MillerValues, TargetGroup
 from pairing.groups.values import Space, Value
 
-SecondArgument = GroupPoint | PreparedPoint
-Pair = tuple[GroupPoint, SecondArgument]
+Argument = GroupPoint | PreparedPoint
+Pair = tuple[Argument, Argument]
+_Term = tuple[tuple[Any, Any], GroupPoint, GroupPoint]  # what an entry takes, then P and Q
 _LIBRARIES = ("blst", "mcl", "arkworks", "gnark", "noble", "py_ecc")
 
 
 class Curve:
-    """A curve on one backend. `pairing.curve`, `pairing.bn` and `pairing.bls12` make one."""
+    """A curve on one backend. `pairing.curve` makes one, as do `pairing.bn` and its like."""
 
     def __init__(self, setting: Setting, backend: str) -> None:
         self._setting, self._engine = setting, engine_for(setting.program, backend)
@@ -32,14 +32,14 @@ class Curve:
         self.name: str = parameters.name
         self.backend: str = self._engine.name
         self.family: str = parameters.family
-        self.seed: int = parameters.seed
+        self.seed: Any = parameters.seed  # None on a supersingular or an MNT curve
         self.security: str = parameters.security
         self.p: int = setting.p
         self.q: int = setting.curves["G1"].field.order
         self.r: int = setting.r
         self.embedding_degree: int = setting.top.degree
         self.G1 = PointGroup(self, "G1", parameters.g1)
-        self.G2 = PointGroup(self, "G2", parameters.g2)
+        self.G2 = self.G1 if setting.is_symmetric else PointGroup(self, "G2", parameters.g2)
         self.GT = TargetGroup(self)
         self._miller_values = MillerValues(self)
         self._lines = Space(self, "lines", "list of lines", Value)
@@ -56,13 +56,12 @@ class Curve:
         """An integer modulo r, by hash_to_field of RFC 9380."""
         return hash_to_field(message, dst, self.r)[0][0]
 
-    def pair(self, P: GroupPoint, Q: SecondArgument, convention: str = "exact") -> TargetElement:
-        """The optimal ate pairing of P in G1 and Q in G2.
+    def pair(self, P: Argument, Q: Argument, convention: str = "exact") -> TargetElement:
+        """The pairing of P in G1 and Q in G2: optimal ate, or Tate's if k is at most 6.
 
-        "exact" raises the Miller value to (p^k − 1)/r. "fast" gives a cheaper power of that:
-        2u(6u² + 3u + 1) on a BN curve of seed u, and 3 on a BLS curve and on bw13_310.
-        "blst", "mcl", "arkworks",
-        "gnark", "noble" and "py_ecc" give that library's value.
+        "exact" raises the Miller value to (q^k − 1)/r. "fast" gives a cheaper power of that:
+        2u(6u² + 3u + 1) on a BN curve of seed u, 3 on a BLS curve and on bw13_310, and 1 elsewhere.
+        "blst", "mcl", "arkworks", "gnark", "noble" and "py_ecc" give that library's value.
         """
         return self.pair_product([(P, Q)], convention)
 
@@ -75,13 +74,18 @@ class Curve:
         return self.pair_product(pairs, self._setting.checking_convention).is_identity
 
     def prepare(self, Q: GroupPoint) -> PreparedPoint:
-        """Store the lines of a point of G2 that will be paired many times."""
-        Q = self.G2._require(Q, "the point to prepare")
-        if Q.is_identity or "lines" not in self._setting.program.entries:
+        """Store the lines of a point that will be paired many times.
+
+        That is a point of G2; on an MNT curve, whose loop walks in G1, a point of G1.
+        """
+        walks = Q in getattr(self, self._setting.walks_in)
+        if not walks:
+            self.G2._require(Q, "the point to prepare")
+        if not walks or Q.is_identity or not self._setting.stored_loops:
             return PreparedPoint(Q, None)
         return PreparedPoint(Q, self._lines._call("lines", Q))
 
-    def miller_loop(self, P: GroupPoint, Q: SecondArgument) -> MillerValue:
+    def miller_loop(self, P: Argument, Q: Argument) -> MillerValue:
         """The first half of `pair`."""
         f = self._miller_product([(P, Q)])
         return self._miller_values._load(self.GT.identity.to_ints()) if f is None else f
@@ -92,7 +96,7 @@ class Curve:
         return self._finished(f, convention)
 
     def tate(self, P: GroupPoint, Q: GroupPoint) -> TargetElement:
-        """The reduced Tate pairing f_{r,P}(Q)^((p^k − 1)/r), with f from its definition."""
+        """The reduced Tate pairing f_{r,P}(Q)^((q^k − 1)/r), with f from its definition."""
         if not self._are_finite(P, Q):
             return self.GT.identity
         f = self._setting.tate_function(P.to_affine(), Q.to_affine())
@@ -128,22 +132,24 @@ class Curve:
         return not (P.is_identity or Q.is_identity)
 
     def _miller_product(self, pairs: Iterable[Pair]) -> MillerValue | None:
-        plain: list[tuple[GroupPoint, GroupPoint, Value]] = []
-        stored: list[tuple[GroupPoint, GroupPoint, Value]] = []
+        plain: list[_Term] = []
+        stored: list[_Term] = []
         for pair in pairs:
             try:
-                P, given = pair
+                first, second = pair
             except (TypeError, ValueError):
                 raise TypeError("give pairs of points, as in [(P1, Q1), (P2, Q2)]") from None
-            Q, lines = (
-                (given.point, given._lines) if isinstance(given, PreparedPoint) else (given, None)
-            )
-            if self._are_finite(P, Q):
-                (stored if lines else plain).append((P, Q, lines or Q))
+            (P, P_lines), (Q, Q_lines) = _unwrapped(first), _unwrapped(second)
+            if not self._are_finite(P, Q):
+                continue
+            if P_lines or Q_lines:  # only on a symmetric curve can it be either
+                stored.append(((Q, P_lines) if P_lines else (P, Q_lines), P, Q))
+            else:
+                plain.append(((P, Q), P, Q))
         factors = []
         for entry, sizes, terms in (
             ("miller", self._setting.shared_loops, plain),
-            ("stored", STORED_LOOPS, stored),
+            ("stored", self._setting.stored_loops, stored),
         ):
             for n in sizes:
                 while len(terms) >= n:
@@ -151,15 +157,13 @@ class Curve:
                     del terms[-n:]
         return reduce(mul, factors) if factors else None
 
-    def _shared_loop(
-        self, entry: str, terms: list[tuple[GroupPoint, GroupPoint, Value]]
-    ) -> MillerValue:
+    def _shared_loop(self, entry: str, terms: list[_Term]) -> MillerValue:
         F = self._miller_values
-        f = F._call(entry, *[x for P, _, second in terms for x in (P, second)])
+        f = F._call(entry, *[x for arguments, _, _ in terms for x in arguments])
         if not self._engine.is_zero(f._handle):
             return f
         # A Q of tiny order met an exceptional case of the fast steps.
-        values = [self._setting.ate_function(P.to_affine(), Q.to_affine()) for P, Q, _ in terms]
+        values = [self._setting.miller_value(P.to_affine(), Q.to_affine()) for _, P, Q in terms]
         return F._load(reduce(mul, values).to_ints())
 
     def _mixes_with(self, other: Curve) -> bool:
@@ -196,3 +200,9 @@ class Curve:
             for heading, text in self._facts().items()
         )
         return f"<table><caption>{escape(self.name)}</caption>{rows}</table>"
+
+
+def _unwrapped(argument: Argument) -> tuple[GroupPoint, Value | None]:
+    if isinstance(argument, PreparedPoint):
+        return argument.point, argument._lines
+    return argument, None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from pairing.backends.engine import Handle
@@ -73,9 +74,11 @@ class PointGroup(Group[GroupPoint]):
 
     def map_to_curve(self, u: Iterable[SupportsIndex]) -> Affine | Infinity:
         """RFC 9380's map of a field element, given by its coefficients. No cofactor is cleared."""
+        if self._setting.hash_method == "TAI":
+            raise ValueError("RFC 9380 has no map in characteristics 2 and 3; use hash")
         numbers = integers("u", u)
         check_coefficients(
-            f"an element of {self.elliptic_curve.field.name}", numbers, self._degree, self.curve.p
+            f"an element of {self.elliptic_curve.field.name}", numbers, self._degree, self.curve.q
         )
         return self._from_field("map", "x", numbers).to_affine()
 
@@ -83,7 +86,10 @@ class PointGroup(Group[GroupPoint]):
         """hash_to_curve of RFC 9380 with SHA-256; or, if not `uniform`, its encode_to_curve.
 
         `dst` is the domain separation tag, which must differ between any two uses.
+        In characteristics 2 and 3, where the RFC has no map, this is try-and-increment.
         """
+        if self._setting.hash_method == "TAI":
+            return self._try_and_increment(as_bytes("message", message), dst)
         first, *more = hash_to_field(message, dst, self.curve.p, self._degree, 2 if uniform else 1)
         if uniform:
             return self._from_field("hash", "xy", first + more[0])
@@ -107,6 +113,17 @@ class PointGroup(Group[GroupPoint]):
 
     # Until `_in_subgroup` or the entry "clear" has seen it, a point below is only on the curve.
 
+    def _try_and_increment(self, message: bytes, dst: Any) -> GroupPoint:
+        """For each counter, the hash modulo 2q is 2x plus the sign of y."""
+        q, codec = self.curve.q, self._formats["compressed"]
+        for counter in count():
+            ((number,),) = hash_to_field(message + counter.to_bytes(4), dst, 2 * q)
+            with suppress(InvalidElementError):
+                point = self._decoded(codec, [number >> 1], number & 1)
+                if not (cleared := self._call(f"{self.name}.clear", point)).is_identity:
+                    break
+        return cleared
+
     def _checked(
         self, make: Callable[[Sequence[int]], GroupPoint], ints: Sequence[int]
     ) -> GroupPoint:
@@ -128,7 +145,7 @@ class PointGroup(Group[GroupPoint]):
     def _on_curve(self, ints: Sequence[int]) -> GroupPoint:
         if not ints:
             return self.identity
-        check_coefficients(f"a {self._noun}", ints, 2 * self._degree, self.curve.p)
+        check_coefficients(f"a {self._noun}", ints, 2 * self._degree, self.curve.q)
         point, worker = self._finite(ints), self._worker()
         if not worker.is_zero(worker.call(f"{self.name}.equation", point._on(worker))):
             message = f"{self._affine(ints)} is not on the curve {self.elliptic_curve}"
@@ -138,14 +155,14 @@ class PointGroup(Group[GroupPoint]):
     def _decoded(self, codec: encodings.PointFormat, ints: Sequence[int], sign: int) -> GroupPoint:
         if len(ints) != self._degree:
             return self._on_curve(ints)
-        check_coefficients("x", ints, self._degree, self.curve.p)
+        check_coefficients("x", ints, self._degree, self.curve.q)
         worker, G = self._worker(), self.name
         solution = worker.store(worker.call(f"{G}.solve", worker.load(f"{G}.x", ints)))
         y, miss = solution[: self._degree], solution[self._degree :]
         if any(miss):
             message = f"not on the curve: {self.elliptic_curve} has no point with this x"
             raise InvalidElementError("curve", message)
-        if codec.sign(y) != sign and codec.sign(y := self._negated(y)) != sign:
+        if codec.sign(y) != sign and codec.sign(y := self._negated(ints, y)) != sign:
             raise InvalidElementError("flags", "the sign flag is set, but no y at this x has it")
         return self._finite([*ints, *y])
 
@@ -153,8 +170,11 @@ class PointGroup(Group[GroupPoint]):
         worker, G = self._worker(), self.name
         return self._received(worker, worker.call(f"{G}.{entry}", worker.load(f"{G}.{kind}", ints)))
 
-    def _negated(self, y: Sequence[int]) -> list[int]:
-        return [-c % self.curve.p for c in y]
+    def _negated(self, x: Sequence[int], y: Sequence[int]) -> list[int]:
+        if self.curve.q == self.curve.p:
+            return [-c % self.curve.p for c in y]
+        with uncounted():
+            return (-self._affine([*x, *y])).to_ints()[1:]
 
     def _plain(self, point: Point) -> list[int]:
         if not isinstance(point, Point) or point.curve != self.elliptic_curve:

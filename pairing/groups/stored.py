@@ -11,12 +11,15 @@ from typing import Any
 
 from pairing.backends import BackendUnavailableError
 from pairing.families.catalogue import by_name, catalogue
+from pairing.families.derive_tate import completed
 from pairing.families.family import FAMILIES
+from pairing.families.parameters import TateParameters
 from pairing.groups.factory import curve_of, derived
 from pairing.groups.pairings import Curve
 from pairing.groups.values import Space
 
 VERSION = 1
+_TATE_KEYS = ("family", "p", "m", "k", "modulus", "a", "b", "order", "r")
 
 
 def record_of(curve: Curve) -> dict[str, Any]:
@@ -24,6 +27,8 @@ def record_of(curve: Curve) -> dict[str, Any]:
     parameters = curve._setting.parameters
     if curve.name in catalogue():
         return record | {"name": curve.name}
+    if isinstance(parameters, TateParameters):
+        return record | {key: getattr(parameters, key) for key in _TATE_KEYS}
     return record | {key: getattr(parameters, key) for key in ("family", "seed", "b", "beta", "xi")}
 
 
@@ -33,6 +38,8 @@ def restore_curve(record: dict[str, Any]) -> Curve:
         raise ValueError("this pickle was written by a later release of pairing-lab; upgrade it")
     if "name" in record:
         parameters = by_name(record["name"])
+    elif "seed" not in record:
+        parameters = completed(TateParameters("", *(record[key] for key in _TATE_KEYS)))
     else:
         numbers = (record[key] for key in ("seed", "b", "beta", "xi"))
         parameters = derived(FAMILIES[record["family"]], *numbers, True)

@@ -46,7 +46,7 @@ class TargetGroup(Group[TargetElement]):
     def from_ints(self, ints: Iterable[SupportsIndex], basis: str = "tower") -> TargetElement:
         """The element with these coefficients. Length, range and subgroup are checked."""
         given, top, worker = integers("ints", ints), self._setting.top, self._worker()
-        check_coefficients("a GT element", given, top.degree, top.p)
+        check_coefficients("a GT element", given, top.degree, top.q)
         numbers = bases.to_tower(top, basis, given)
         # The test of the order takes shortcuts that are right in the cyclotomic subgroup only.
         if not any(numbers) or not worker.is_zero(
@@ -79,7 +79,7 @@ class MillerValues(Space[MillerValue]):
 
     def from_ints(self, ints: Iterable[SupportsIndex]) -> MillerValue:
         numbers, top = integers("ints", ints), self._setting.top
-        check_coefficients("a Miller value", numbers, top.degree, top.p)
+        check_coefficients("a Miller value", numbers, top.degree, top.q)
         if not any(numbers):
             raise InvalidElementError("range", "a Miller value is not 0")
         return self._load(numbers)

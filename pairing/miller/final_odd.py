@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pairing.fields import Element
-from pairing.fields.karatsuba import NormOne
+from pairing.fields.norm_one import NormOne
 from pairing.formula import phase
 
 

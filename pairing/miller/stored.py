@@ -19,7 +19,7 @@ Loop: TypeAlias = Callable[[Sequence[Moves]], Element]
 
 def lines_of(loop: Loop, twist: SexticTwist, Q: Affine) -> Lines:
     """The lines that a loop takes from Q, which are their values at the "point" (1, 1)."""
-    one = twist.field.prime_field.one
+    one = twist.field.bottom.one
     walk = Walk(twist, Affine(twist.untwisted, one, one), Q, HOMOGENEOUS)
     lines = [move(walk) for move in moves_of(loop)]
     return tuple((line.l0, line.l3, line.lj) for line in lines if line is not None)

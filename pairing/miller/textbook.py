@@ -7,10 +7,15 @@ pairings are tested against these. Points may lie over different fields of one t
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pairing.curves import Affine, Infinity, Point
 from pairing.fields import Element
 from pairing.fields.powers import binary_digits
+
+
+class VanishingLineError(ValueError):
+    """Miller's algorithm met a zero or a pole, so the point is a multiple of the other."""
 
 
 def line_and_vertical(A: Point, B: Point, X: Affine) -> tuple[Element, Element, Point]:
@@ -44,7 +49,7 @@ def miller_function(n: int, A: Point, X: Affine) -> tuple[Element, Point]:
         vertical, _, _ = line_and_vertical(T, -T, X)
         numerator, denominator, T = denominator, numerator * vertical, -T
     if not numerator or not denominator:
-        raise ValueError("a line of Miller's algorithm vanishes: X is a multiple of A")
+        raise VanishingLineError("a line of Miller's algorithm vanishes: X is a multiple of A")
     return numerator / denominator, T
 
 
@@ -56,20 +61,38 @@ def final_power(f: Element, r: int) -> Element:
     return f**cofactor
 
 
+def on_divisor(n: int, A: Point, X: Affine) -> Element:
+    """f_{n,A} at the divisor (X + R) − (R), which is equivalent to (X) − (∞).
+
+    R is the first point of X's curve that keeps the divisor clear of the lines' zeros.
+    """
+    for R in X.curve.points():
+        if isinstance(shifted := X + R, Affine):
+            with suppress(VanishingLineError):
+                return miller_function(n, A, shifted)[0] / miller_function(n, A, R)[0]
+    raise ValueError(f"{X.curve} has too few points to move a divisor")
+
+
 def tate(P: Point, Q: Point, r: int) -> Element:
     """The reduced Tate pairing f_{r,P}(Q)^((q^k − 1)/r), for P of order r and Q over Fq^k."""
     X = Q.to_affine()
     if isinstance(X, Infinity):
         return Q.curve.field.one
-    return final_power(miller_function(r, P, X)[0], r)
+    try:
+        return final_power(miller_function(r, P, X)[0], r)
+    except VanishingLineError:
+        return final_power(on_divisor(r, P, X), r)
 
 
 def weil(P: Point, Q: Point, r: int) -> Element:
-    """The Weil pairing (−1)^r · f_{r,P}(Q) / f_{r,Q}(P), for independent P and Q of order r."""
+    """The Weil pairing (−1)^r · f_{r,P}(Q) / f_{r,Q}(P), for P and Q of order r."""
     A, B = P.to_affine(), Q.to_affine()
     if isinstance(A, Infinity) or isinstance(B, Infinity):
         return Q.curve.field.one
-    ratio = miller_function(r, A, B)[0] / miller_function(r, B, A)[0]
+    try:
+        ratio = miller_function(r, A, B)[0] / miller_function(r, B, A)[0]
+    except VanishingLineError:  # the points are dependent, and the pairing is alternating
+        return Q.curve.field.one
     return -ratio if r % 2 else ratio
 
 

@@ -7,7 +7,6 @@ import hmac
 from collections.abc import Iterable
 from typing import Any
 
-from pairing.curves.maps import SimplifiedSWU
 from pairing.groups import Curve, GroupPoint
 from pairing.groups.checks import as_bytes, integer
 from pairing.protocols.common import prime_order_curve, secret_scalar
@@ -38,8 +37,8 @@ class BLS:
         self.curve = c = prime_order_curve(curve)
         self.scheme = scheme
         self.signatures, self.keys = (c.G1, c.G2) if signatures == "G1" else (c.G2, c.G1)
-        standard = isinstance(c._setting.map_to(self.signatures.name), SimplifiedSWU)
-        name, method = ("BLS12381", "SSWU") if standard else (c.name.upper(), "SVDW")
+        method = c._setting.hash_method
+        name = "BLS12381" if method == "SSWU" else c.name.upper()
         suite = f"{name}{signatures}_XMD:SHA-256_{method}_RO_{_TAGS[scheme]}_".encode()
         self.dst = b"BLS_SIG_" + suite if dst is None else as_bytes("dst", dst)
         if not self.dst:

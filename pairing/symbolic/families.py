@@ -12,7 +12,7 @@ import sympy
 from flint import fmpq_poly, fmpz_poly
 from sympy.ntheory.modular import crt
 
-from pairing.families.derive import MAX_BITS
+from pairing.families.derive import MAX_FIELD_BITS
 from pairing.fields.element import abbreviate
 from pairing.symbolic.polynomials import Expression, to_flint, to_sympy
 
@@ -139,8 +139,10 @@ class Family:
         for name, value in values.items():
             if value.q != 1:
                 raise ValueError(f"at the seed {abbreviate(seed)}, {name} is not an integer")
-        if (p := int(values["p"].p)).bit_length() > MAX_BITS or not sympy.isprime(p):
-            raise ValueError(f"at the seed {abbreviate(seed)}, p is no prime below 2^{MAX_BITS}")
+        if (p := int(values["p"].p)).bit_length() > MAX_FIELD_BITS or not sympy.isprime(p):
+            raise ValueError(
+                f"at the seed {abbreviate(seed)}, p is no prime below 2^{MAX_FIELD_BITS}"
+            )
         return _restore(self.p, self.r, self.t, self.k, self.name, -1 if seed < 0 else 1)
 
     def __reduce__(self) -> tuple[object, ...]:

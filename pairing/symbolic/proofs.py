@@ -79,7 +79,7 @@ def prove(
             continue
 
     shape, leaves = take_apart(arguments)
-    unknowns = Unknowns(sources[0].field.prime_field, len(leaves))
+    unknowns = Unknowns(sources[0].field.bottom, len(leaves))
     symbols = assemble(shape, unknowns.symbols())
     for source, argument in zip(sources, symbols, strict=True):
         unknowns.assume(take_apart(source.relations(argument))[1])

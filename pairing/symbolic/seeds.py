@@ -15,7 +15,7 @@ import gmpy2
 from flint import fmpq_poly
 from tqdm import tqdm
 
-from pairing.families.derive import MAX_BITS
+from pairing.families.derive import MAX_FIELD_BITS
 from pairing.fields.powers import signed_digits
 from pairing.symbolic.families import Family, as_family
 
@@ -122,8 +122,10 @@ def search(
     ['-(2^62 + 2^55 + 1)']
     """
     family, bits, weight = as_family(family), index(bits), index(weight)
-    if not 2 <= bits <= MAX_BITS or not 1 <= weight <= MAX_BITS:
-        raise ValueError(f"bits must be from 2 to {MAX_BITS}, and weight from 1 to {MAX_BITS}")
+    if not 2 <= bits <= MAX_FIELD_BITS or not 1 <= weight <= MAX_FIELD_BITS:
+        raise ValueError(
+            f"bits must be from 2 to {MAX_FIELD_BITS}, and weight from 1 to {MAX_FIELD_BITS}"
+        )
     try:
         conditions = tuple((name, index(a), index(m)) for name, a, m in congruences)
     except (TypeError, ValueError):

@@ -16,7 +16,7 @@ struct core {
        buckets. The result is 0, or -1 if memory ran out. */
     int (*combine)(int group, limb *out, const limb *bases, const uint8_t *scalars, size_t given,
                    size_t count, size_t length, int width);
-    /* Take `count` integers in [0, p) into Montgomery form, or out of it. */
+    /* Take `count` elements into the form that the kernels hold, or out of it. */
     void (*convert)(int into, limb *out, const limb *in, size_t count);
     /* Run a kernel many times, so that it can be timed. */
     void (*repeat)(int kernel, size_t times);

@@ -2,9 +2,13 @@
 
 #include "core.h"
 
-extern const struct core portable_core, adx_core;
-static const struct core *const cores[] = {&portable_core, &adx_core};
+/* The generated code defines KERNEL_SETS. */
+#define DECLARE(name) extern const struct core name##_core;
+#define ADDRESS(name) &name##_core,
+KERNEL_SETS(DECLARE)
+static const struct core *const cores[] = {KERNEL_SETS(ADDRESS)};
 
+#define RUNS_portable 1
 #ifdef __x86_64__
 #include <cpuid.h>
 
@@ -12,9 +16,19 @@ static int has_adx(void) {
     unsigned a, b, c, d;
     return __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_BMI2 && b & bit_ADX;
 }
+#define RUNS_adx has_adx()
+#define RUNS_clmul __builtin_cpu_supports("pclmul")
+#define RUNS_sse2 1
+#define RUNS_avx2 (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
 #else
-static int has_adx(void) { return 0; }
+enum { RUNS_adx, RUNS_clmul = 0, RUNS_sse2 = 0, RUNS_avx2 = 0 };
 #endif
+
+static int can_run(int kernels) {
+#define RUNS(name) RUNS_##name,
+    const int runs[] = {KERNEL_SETS(RUNS)};
+    return runs[kernels];
+}
 
 /* The contents of `bytes` and `bytearray` objects are aligned for limbs. */
 static void call(int kernels, int number, void *out, const char *in) {

@@ -14,7 +14,8 @@
 #define LIMBS_6(F) LIMBS_5(F) F(5)
 #define LIMBS_7(F) LIMBS_6(F) F(6)
 #define LIMBS_8(F) LIMBS_7(F) F(7)
-#define LIMBS_10(F) LIMBS_8(F) F(8) F(9)
+#define LIMBS_9(F) LIMBS_8(F) F(8)
+#define LIMBS_10(F) LIMBS_9(F) F(9)
 #define LIMBS_12(F) LIMBS_10(F) F(10) F(11)
 #define DOUBLED_1 LIMBS_2
 #define DOUBLED_2 LIMBS_4
@@ -87,5 +88,5 @@ INLINE void set_product(limb *t, limb a, const limb *b) {
 
 INLINE void add_product(limb *t, limb a, const limb *b, int length) {
     limb low;
-    ROW(1); ROW(2); ROW(3); ROW(4); ROW(5); ROW(6); ROW(7); ROW(8);
+    ROW(1); ROW(2); ROW(3); ROW(4); ROW(5); ROW(6); ROW(7); ROW(8); ROW(9);
 }

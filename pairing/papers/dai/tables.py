@@ -10,7 +10,7 @@ from random import Random
 import pairing
 from pairing.costs import Row, Table
 from pairing.curves import Affine
-from pairing.fields.karatsuba import NormOne
+from pairing.fields.norm_one import NormOne
 from pairing.formula import Counts
 from pairing.miller import shared
 from pairing.papers.common import Terms, build_table, counted

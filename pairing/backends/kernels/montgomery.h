@@ -3,30 +3,12 @@
    Sums wrap in two's complement and nothing here checks a range: the bounds pass has proved them.
    Nothing is constant-time. */
 
-#include <string.h>
-
-typedef limb fp[N];
-typedef limb wide[2 * N];
 __extension__ typedef unsigned __int128 double_limb;
-
-#define INLINE static inline __attribute__((always_inline))
-#define CALLED static __attribute__((noinline, unused))
-#define FORMULA CALLED void
-#define UNROLLED _Pragma("GCC unroll 16")
 #define P MULTIPLE_OF_P(1)
 
-struct group {
-    size_t size; /* in elements of Fp */
-    int negates_cheaply;
-    void (*add)(limb *, const limb *, const limb *);
-    void (*twice)(limb *, const limb *);
-    void (*negate)(limb *, const limb *);
-    void (*endomorphism)(limb *, const limb *);
-};
-
-/* Each set of kernels gives add, sub and twice at both widths, and `add_product`. Above eight
+/* Each set of kernels gives add, sub and twice at both widths, and `add_product`. Above nine
    limbs a row of a product no longer fits in the registers. */
-#if defined(PAIRING_ADX) && defined(__x86_64__) && N <= 8
+#if defined(PAIRING_ADX) && defined(__x86_64__) && N <= 9
 #include "x86_64.h"
 #else
 #include "portable.h"
@@ -133,4 +115,30 @@ CALLED void fp_parity(limb *out, const limb *a) {
     fp_copy(out, out[0] & 1 ? R_modulo_p : MULTIPLE_OF_P(0));
 }
 
+INLINE void fp_convert(int into, limb *out, const limb *in) {
+    wide product;
+    fp_mul(product, in, into ? R_squared : one), fp_reduce(out, product), fp_canonical(out);
+}
+
 #include "inverse.h"
+
+#define HAS_REPEAT
+/* Independent runs on operands in the cache, as in a formula. The order is `TIMED_KERNELS`. */
+static void repeat(int kernel, size_t times) {
+    wide a, out;
+    fp_mul(a, R_squared, R_squared);
+#define REPEAT(...)                                                    \
+    for (size_t i = 0; i < times; i++) {                               \
+        __VA_ARGS__;                                                   \
+        __asm__ volatile("" : : "r"(a), "r"(out) : "memory");          \
+    }                                                                  \
+    return
+    switch (kernel) {
+    case 0: REPEAT(fp_mul(out, a, a + N));
+    case 1: REPEAT(fp_sqr(out, a));
+    case 2: REPEAT(fp t; fp_reduce(out, a); fp_load(t, out); fp_fold(t, 0); fp_store(out, t));
+    case 3: REPEAT(fp t; fp_load(t, a); fp_add(t, a + N); fp_store(out, t));
+    case 4: REPEAT(wide t; wide_load(t, a); wide_add(t, a); wide_store(out, t));
+    case 5: REPEAT(fp_inv(out, a + N); a[N] = out[0] >> 1 & P[0]);
+    }
+}

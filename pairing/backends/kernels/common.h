@@ -1,0 +1,21 @@
+/* What every set of kernels starts from. The generated code has defined N. */
+
+#include "core.h"
+#include <string.h>
+
+typedef limb fp[N];
+typedef limb wide[2 * N];
+
+#define INLINE static inline __attribute__((always_inline))
+#define CALLED static __attribute__((noinline, unused))
+#define FORMULA CALLED void
+#define UNROLLED _Pragma("GCC unroll 32")
+
+struct group {
+    size_t size; /* in elements of the bottom field */
+    int negates_cheaply;
+    void (*add)(limb *, const limb *, const limb *);
+    void (*twice)(limb *, const limb *);
+    void (*negate)(limb *, const limb *);
+    void (*endomorphism)(limb *, const limb *);
+};

@@ -1,0 +1,155 @@
+"""The supersingular curves of characteristics 2 and 3 (Barreto et al., Table 1 and section 3).
+
+On them, multiplying a point by p takes only p-th powers, which are linear maps.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+from math import gcd
+from operator import index
+from typing import Self
+
+from pairing.curves.affine import Affine, EllipticCurve, Infinity
+from pairing.curves.projective import Homogeneous, Projective
+from pairing.fields import Element, Field
+from pairing.formula import formula, if_zero, uncounted
+
+
+class BinaryCurve(EllipticCurve):
+    """y² + y = x³ + x + b, for b = 0 or 1, in characteristic 2."""
+
+    a3 = 1
+
+    def __init__(self, field: Field, b: int) -> None:
+        if field.p != 2 or b not in (0, 1):
+            raise ValueError("y² + y = x³ + x + b needs characteristic 2, and b = 0 or 1")
+        super().__init__(field, a=1, b=b)
+
+    @uncounted()
+    def points_at(self, x: Element) -> list[Affine]:
+        """Over a field of odd degree, by the half-trace; otherwise by trying every y."""
+        F = self.field
+        if F.m * F.degree % 2:
+            y = half_trace(self.y_squared(x))
+        elif F.order <= 2**12:
+            y = next((y for y in F.elements() if not self.miss(x, y)), F.zero)
+        else:
+            raise ValueError("over a field of even degree, points are listed up to 2^12 elements")
+        P = Affine(self, x, y)
+        return [] if self.miss(x, y) else sorted([P, -P], key=Affine.to_ints)
+
+
+class TernaryCurve(EllipticCurve):
+    """y² = x³ − x + b, for b = ±1, in characteristic 3."""
+
+    def __init__(self, field: Field, b: int) -> None:
+        if field.p != 3 or b not in (1, -1):
+            raise ValueError("y² = x³ − x + b needs characteristic 3, and b = 1 or −1")
+        super().__init__(field, a=-1, b=b)
+
+
+def trace_sign(p: int, m: int, b: int) -> int:
+    """The ε in the order q + 1 + ε·√(pq) of either curve over GF(p^m)."""
+    if gcd(m, 2 if p == 2 else 6) > 1:
+        raise ValueError(f"m must be {'odd' if p == 2 else 'prime to 6'}, and {m} is not")
+    if p == 2:
+        return (1 - 2 * b) * (1 if m % 8 in (1, 7) else -1)
+    return b if m % 12 in (1, 11) else -b
+
+
+def order(p: int, m: int, b: int) -> int:
+    """The number of points of either curve over GF(p^m)."""
+    return int(p**m + 1 + trace_sign(p, m, b) * p ** ((m + 1) // 2))
+
+
+@formula
+def half_trace(c: Element) -> Element:
+    """c + c⁴ + … + c^(2^(m−1)), for an odd degree m: a y with y² + y = c, if there is one."""
+    y = c
+    for _ in range(c.field.m * c.field.degree // 2):
+        y = y.pth_power(2) + c
+    return y
+
+
+def times_p(P: Affine) -> Affine:
+    """2P = (x⁴ + 1, y⁴ + x⁴) on a `BinaryCurve`; 3P = (x⁹ − b, −y⁹) on a `TernaryCurve`."""
+    x, y = P.x.pth_power(2), P.y.pth_power(2)
+    if isinstance(P.curve, BinaryCurve):
+        return Affine(P.curve, x + 1, y + x)
+    if isinstance(P.curve, TernaryCurve):
+        return Affine(P.curve, x - P.curve.b.value, -y)
+    raise TypeError("this shortcut is for a point of a BinaryCurve or a TernaryCurve")
+
+
+class BinaryProjective(Projective):
+    """(X : Y : Z) stands for (X/Z, Y/Z) on a `BinaryCurve`."""
+
+    def normalized(self, inverse_of_Z: Element) -> Affine:
+        return Affine(self.curve, self.X * inverse_of_Z, self.Y * inverse_of_Z)
+
+    def __neg__(self) -> Self:
+        return type(self)(self.curve, self.X, self.Y + self.Z, self.Z)
+
+    @formula
+    def double(self) -> BinaryProjective:
+        """2P, with no product."""
+        X, Y, Z = (c.pth_power(2) for c in (self.X, self.Y, self.Z))
+        return BinaryProjective(self.curve, X + Z, Y + X, Z)
+
+    @formula
+    def add_distinct(self, other: BinaryProjective) -> BinaryProjective:
+        """P + Q for finite P ≠ ±Q, in 12 products."""
+        X1, Y1, Z1, X2, Y2, Z2 = self.X, self.Y, self.Z, other.X, other.Y, other.Z
+        U1, S1, ZZ = X1 * Z2, Y1 * Z2, Z1 * Z2
+        u = Y2 * Z1 + S1
+        v = X2 * Z1 + U1
+        vv = v**2
+        vvv = v * vv
+        A = u**2 * ZZ + vvv
+        Y3 = (u @ (vv * U1 + A) + vvv @ (S1 + ZZ)).reduce()
+        return BinaryProjective(self.curve, v * A, Y3, vvv * ZZ)
+
+
+@formula
+def triple(T: Homogeneous) -> Homogeneous:
+    """3T = (X⁹ − b·Z⁹ : −Y⁹ : Z⁹) on a `TernaryCurve`, in 6 cubes."""
+    X, Y, Z = (c.pth_power(2) for c in (T.X, T.Y, T.Z))
+    return Homogeneous(T.curve, T.curve.b.subtract_from(X, Z), -Y, Z)
+
+
+@formula
+def add_mixed(T: Homogeneous, P: Affine) -> Homogeneous:
+    """T + P for finite T ≠ ±P on a `TernaryCurve`, in 8 products, a square and a cube (3.2)."""
+    X, Y, Z = T.X, T.Y, T.Z
+    A = P.x * Z - X
+    B = P.y * Z - Y
+    C = A**3
+    D = C - Z * B**2
+    return Homogeneous(T.curve, (X @ C - A @ D).reduce(), (B @ D - Y @ C).reduce(), Z * C)
+
+
+def ternary_digits(n: int) -> list[int]:
+    """n in base 3 with the digits −1, 0 and 1, lowest first."""
+    digits = []
+    while n:
+        digits.append((n + 1) % 3 - 1)
+        n = (n - digits[-1]) // 3
+    return digits
+
+
+def triple_and_add(k: int, P: Affine) -> Affine | Infinity:
+    """[k]P on a `TernaryCurve`, over the balanced ternary digits of k (section 3.1)."""
+    if not isinstance(P.curve, TernaryCurve):
+        raise TypeError("triple-and-add is for a point of a TernaryCurve")
+
+    def plus(T: Homogeneous, R: Affine) -> Homogeneous:
+        total = add_mixed(T, R)
+        return if_zero(total.Z, lambda: T + Homogeneous.of(R), lambda: total)
+
+    def step(T: Homogeneous, digit: int) -> Homogeneous:
+        return plus(triple(T), P if digit > 0 else -P) if digit else triple(T)
+
+    *lower, top = ternary_digits(index(k)) or [0]
+    start = Homogeneous.of({1: P, 0: P.curve.infinity, -1: -P}[top])
+    return reduce(step, reversed(lower), start).to_affine()

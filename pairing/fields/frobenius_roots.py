@@ -1,0 +1,53 @@
+"""Square roots in GF(p^m) for an odd m = 2j + 1, in O(log m) products (Barreto et al., section 4).
+
+A plain power would take O(m) of them. Powers of p are linear maps, and are counted apart.
+"""
+
+from __future__ import annotations
+
+from pairing.fields.element import Element
+from pairing.fields.powers import binary_digits
+from pairing.fields.roots import windowed_power
+from pairing.formula import formula
+
+
+def conjugate_product(a: Element, j: int) -> Element:
+    """T_j = a^(1 + u + … + u^(j−1)) with u = p², in ⌊lg j⌋ + weight(j) − 1 products."""
+    if j == 0:
+        return a.field.one
+    T, h = a, 1
+    for bit in reversed(binary_digits(j)[:-1]):
+        T, h = T * T.pth_power(2 * h), 2 * h
+        if bit:
+            T, h = T.pth_power(2) * a, h + 1
+    return T
+
+
+@formula
+def frobenius_root(a: Element) -> Element:
+    """a^((q+1)/4) = (T_j^(p(p−1))·a)^((p+1)/4), for p ≡ 3 (mod 4). Its square is a or −a."""
+    p, j = a.field.p, _half_degree(a, 3, 4)
+    b = windowed_power(conjugate_product(a, j).pth_power(), p - 1) * a if j else a
+    return windowed_power(b, (p + 1) // 4)
+
+
+@formula
+def atkin_root(a: Element) -> Element:
+    """A square root of a square, for p ≡ 5 (mod 8).
+
+    With g = (2a)^((q−5)/8), i = 2a·g² is a root of −1, and so (a·g·(i − 1))² = a.
+    """
+    p, j = a.field.p, _half_degree(a, 5, 8)
+    c = 2 * a
+    g = windowed_power(c, (p - 5) // 8)
+    if j:
+        g = g * windowed_power(conjugate_product(c, j).pth_power(), (p * p - 1) // 8)
+    i = c * g**2
+    return a * g * (i - 1)
+
+
+def _half_degree(a: Element, residue: int, modulus: int) -> int:
+    j, odd = divmod(a.field.m * a.field.degree, 2)
+    if not odd or a.field.p % modulus != residue:
+        raise ValueError(f"this root needs p ≡ {residue} (mod {modulus}) and an odd degree over Fp")
+    return j

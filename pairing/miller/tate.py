@@ -1,0 +1,167 @@
+"""Miller's loop for the Tate pairing in large characteristic (Barreto et al., section 5).
+
+The walk is on E(Fp), in Jacobian coordinates, and each line is right up to a factor in Fp, which
+the final power removes (Corollary 1). Costs are in Fp, for a small a.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import add
+from typing import NamedTuple, TypeAlias
+
+from pairing.curves import Affine, Jacobian
+from pairing.fields import Element, Field
+from pairing.fields.compressed import invert_all
+from pairing.fields.powers import cheapest_digits
+from pairing.formula import formula, phase
+
+
+class Line(NamedTuple):
+    """The function y·Y + x·X + c of (X, Y). A coefficient may be the integer 0 or 1."""
+
+    y: Element | int
+    x: Element | int
+    c: Element
+
+
+class Argument(NamedTuple):
+    """A point over `field`, by its coefficients over Fp. Those that are always 0 are None."""
+
+    field: Field
+    X: tuple[Element | None, ...]
+    Y: tuple[Element | None, ...]
+
+    def value_of(self, line: Line) -> Element:
+        coefficients = [
+            _dot([(line.x, X), (line.y, Y), (int(j == 0), line.c)], self.field.bottom)
+            for j, (X, Y) in enumerate(zip(self.X, self.Y, strict=True))
+        ]
+        return self.field.element(*coefficients)
+
+
+def _dot(terms: Sequence[tuple[Element | int, Element | None]], Fp: Field) -> Element:
+    present = [(a, b) for a, b in terms if b is not None]
+    products = [a @ b for a, b in present if isinstance(a, Element)]
+    plain = [b for a, b in present if isinstance(a, int) and a]
+    parts = [reduce(add, products).reduce(), *plain] if products else plain
+    return reduce(add, parts) if parts else Fp.zero
+
+
+Step: TypeAlias = tuple[Line, Line | None]
+"""A line, and the vertical to divide by, unless denominators can be dropped (Theorem 3)."""
+
+
+@formula
+def tangent(T: Jacobian) -> tuple[Jacobian, Line]:
+    """2T and the tangent at T, for 6 products and 6 squares."""
+    X, Y, Z, E = T.X, T.Y, T.Z, T.curve
+    YY, ZZ = Y**2, Z**2
+    rise = 3 * X**2
+    M = (E.a.add_to(rise, ZZ**2) if E.has_a else rise) / 2
+    S = X * YY
+    X3 = M**2 - 2 * S
+    Y3 = (M @ (S - X3) - YY.square_wide()).reduce()
+    Z3 = Y * Z
+    return Jacobian(E, X3, Y3, Z3), Line(Z3 * ZZ, -(M * ZZ), M * X - YY)
+
+
+@formula
+def chord(T: Jacobian, P: Affine) -> tuple[Jacobian, Line]:
+    """T + P and the line through them, for 10 products and 3 squares."""
+    X, Y, Z = T.X, T.Y, T.Z
+    ZZ = Z**2
+    θ = P.y * (ZZ * Z) - Y
+    λ = P.x * ZZ - X
+    λ2 = λ**2
+    λ3 = λ * λ2
+    U = X * λ2
+    X3 = θ**2 - 2 * U - λ3
+    Y3 = (θ @ (U - X3) - λ3 @ Y).reduce()
+    Z3 = Z * λ
+    return Jacobian(T.curve, X3, Y3, Z3), Line(Z3, -θ, (θ @ P.x - Z3 @ P.y).reduce())
+
+
+def moves(r: int) -> list[int]:
+    """0 for each doubling and ±1 for each addition of ±P, on the way to [r]P for an odd r.
+
+    A Solinas prime 2^α ± 2^β ± 1 takes α doublings and 2 additions (section 5.2).
+    """
+    digits = reversed(cheapest_digits(r, widths=[2])[:-1])
+    return [move for digit in digits for move in ((0, digit) if digit else (0,))]
+
+
+def walk(P: Affine, r: int, denominators: bool) -> Iterator[Step]:
+    """The steps from P of prime order r to infinity. The last line is the vertical at P."""
+    T, minus_P = Jacobian.of(P), -P
+    *inner, last = moves(r)
+    for move in inner:
+        T, line = chord(T, P if move > 0 else minus_P) if move else tangent(T)
+        yield line, _vertical(T) if denominators else None
+        if denominators and move < 0:  # f_{−1} is 1 over the vertical at P
+            yield Line(0, 0, P.x.field.one), Line(0, 1, -P.x)
+    if denominators and last > 0:
+        yield Line(0, 1, -P.x), None
+
+
+@formula
+def _vertical(T: Jacobian) -> Line:
+    return Line(0, T.Z**2, -T.X)
+
+
+def squarings(r: int, denominators: bool) -> list[bool]:
+    """For each step of `walk`, whether f is squared first."""
+    *inner, last = moves(r)
+    steps = [[not move, False][: 1 + (denominators and move < 0)] for move in inner]
+    return [flag for step in steps for flag in step] + [False] * (denominators and last > 0)
+
+
+def stored_steps(P: Affine, r: int, denominators: bool) -> tuple[Step, ...]:
+    """The same steps with monic lines, for one inversion in all (section 5.4)."""
+    steps = list(walk(P, r, denominators))
+    leading = [_leading(line) for step in steps for line in step if line]
+    inverses = iter(invert_all([c for c in leading if isinstance(c, Element)]))
+
+    def monic(line: Line) -> Line:
+        return _scaled(line, next(inverses)) if isinstance(_leading(line), Element) else line
+
+    return tuple((monic(line), vertical and monic(vertical)) for line, vertical in steps)
+
+
+def _leading(line: Line) -> Element | int:
+    return line.y if isinstance(line.y, Element) else line.x
+
+
+@formula
+def _scaled(line: Line, inverse: Element) -> Line:
+    if isinstance(line.y, Element):
+        return Line(1, inverse * line.x, inverse * line.c)
+    return Line(0, 1, inverse * line.c)
+
+
+@phase("Miller loop")
+def tate_loop(
+    r: int, denominators: bool, pairs: Sequence[tuple[Iterable[Step], Argument]]
+) -> Element:
+    """The product of the f_{r,P}(Q), given the steps from each P. All share the squarings."""
+    arguments = tuple(Q for _, Q in pairs)
+    one = arguments[0].field.one
+    f: tuple[Element, ...] = (one, one) if denominators else (one,)
+    walks = zip(*(steps for steps, _ in pairs), strict=True)
+    for square, steps in zip(squarings(r, denominators), walks, strict=True):
+        f = _updated(f, square, steps, arguments)
+    return f[0] * f[1].adjugate_and_norm()[0] if denominators else f[0]
+
+
+@formula
+def _updated(
+    f: tuple[Element, ...], square: bool, steps: tuple[Step, ...], arguments: tuple[Argument, ...]
+) -> tuple[Element, ...]:
+    """f is a numerator, with a denominator if there is one."""
+    parts = [part**2 if square else part for part in f]
+    for step, Q in zip(steps, arguments, strict=True):
+        for j, line in enumerate(step):
+            if line:
+                parts[j] *= Q.value_of(line)
+    return tuple(parts)

@@ -1,0 +1,174 @@
+"""The Tate pairing, with the improvements of section 5 added one at a time.
+
+Each stage keeps all that came before it, and every stage gives the same value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from pairing.curves import Affine
+from pairing.curves.small import ternary_digits, times_p
+from pairing.families.small import SmallSetting
+from pairing.families.tate import PrimeTateSetting, TateSetting
+from pairing.fields import Element
+from pairing.fields.powers import binary_digits, cheapest_digits
+from pairing.formula import phase, uncounted
+from pairing.groups import Curve, GroupPoint, TargetElement
+from pairing.miller import textbook
+from pairing.papers.common import curve_of_arguments
+
+_PAPER = "Barreto et al."
+
+
+class MonicLine(NamedTuple):
+    """y − slope·x − intercept. Before it multiplies f, f is raised to `power`."""
+
+    power: int
+    slope: Element
+    intercept: Element
+
+
+def pair(P: GroupPoint, Q: GroupPoint) -> TargetElement:
+    """The paper's pairing on a supersingular or an MNT curve. It equals `c.pair`."""
+    c = curve_of_arguments(P, Q, _PAPER, "SS", "MNT")
+    return c.GT._call("paper", P, Q) if c._are_finite(P, Q) else c.GT.identity
+
+
+def stage_names(curve: Curve) -> list[str]:
+    """The stages that apply to a curve, in order.
+
+    "divisor"        f at (Q + R) − (R), by the bits of r, and a plain final power
+    "point"          f at Q alone (Theorem 1)
+    "denominators"   no vertical lines (Theorem 3), where they lie in a subfield
+    "tripling"       base 3 (section 5.1), in characteristic 3
+    "sparse order"   the loop runs over n = #E in characteristics 2 and 3, else over signed digits
+    "final power"    Frobenius maps in the final power (section 5.3)
+    "stored"         the lines of a fixed P (section 5.4)
+    """
+    setting = curve._setting
+    if not isinstance(setting, TateSetting):
+        raise ValueError(f"{curve.name} is neither a supersingular nor an MNT curve")
+    if isinstance(setting, PrimeTateSetting) and setting.has_denominators:
+        return ["divisor", "point", "final power"]
+    tripling = ["tripling"] * (curve.p == 3)
+    return ["divisor", "point", "denominators", *tripling, "sparse order", "final power", "stored"]
+
+
+def staged_pairing(P: GroupPoint, Q: GroupPoint, stage: str) -> TargetElement:
+    """The pairing at one of the `stage_names`, in affine coordinates and the readable classes."""
+    c = curve_of_arguments(P, Q, _PAPER, "SS", "MNT")
+    if stage not in (names := stage_names(c)):
+        raise ValueError(f"{c.name} has the stages {', '.join(names)}, not {stage!r}")
+    if not c._are_finite(P, Q):
+        return c.GT.identity
+    setting, reached = c._setting, names[: names.index(stage) + 1]
+    assert isinstance(setting, TateSetting)
+    with uncounted():
+        A, X = P.to_affine(), setting.lifted(Q.to_affine())
+    assert isinstance(A, Affine)
+    assert isinstance(X, Affine)
+
+    n = c.r
+    with phase("Miller loop"):
+        if "denominators" not in reached:
+            f = _on_divisor(setting, A, X) if stage == "divisor" else _at_point(c.r, A, X)
+        elif "sparse order" in reached:
+            n = _sparse_order(setting)
+            f = _evaluated(stored_lines(P) if stage == "stored" else _sparse_lines(setting, A), X)
+        elif stage == "tripling":
+            f = _evaluated(_lines(A, 3, ternary_digits(n)), X)
+        else:
+            f = _evaluated(_lines(A, 2, binary_digits(n)), X)
+    if "final power" in reached:
+        return c.GT._load(setting.final_power(f).value.to_ints())
+    with phase("hard part"):
+        return c.GT._load(textbook.final_power(f, n).to_ints())
+
+
+@lru_cache(maxsize=16)
+@uncounted()
+def stored_lines(P: GroupPoint) -> list[MonicLine]:
+    """The slope and intercept of each line from a finite P. The last few are kept."""
+    A, setting = P.to_affine(), P.curve._setting
+    if "stored" not in stage_names(P.curve) or not isinstance(A, Affine):
+        raise ValueError("lines are stored for a finite point, where the denominators drop")
+    assert isinstance(setting, TateSetting)
+    return list(_sparse_lines(setting, A))
+
+
+def _at_point(r: int, P: Affine, X: Affine) -> Element:
+    return textbook.miller_function(r, P, X)[0]
+
+
+def _on_divisor(setting: TateSetting, P: Affine, X: Affine) -> Element:
+    """With R = X, the divisor is (2X) − (X). The walk from P is counted once, as it is shared."""
+    with uncounted():
+        shifted = X + X
+    f = [X.x.field.one] * 2
+    T: Affine | None = P
+    for bit in reversed(binary_digits(setting.r)[:-1]):
+        f = [part**2 for part in f]
+        for is_addition in range(1 + bit):
+            assert T is not None
+            other = P if is_addition else T
+            if (λ := T.slope(other)) is None:
+                f, T = [f[0] * (shifted.x - P.x), f[1] * (X.x - P.x)], None
+                break
+            S = T.along(λ, other)
+            at_shifted, at_X = (Z.y - T.y - λ * (Z.x - T.x) for Z in (shifted, X))
+            f, T = [f[0] * at_shifted * (X.x - S.x), f[1] * at_X * (shifted.x - S.x)], S
+    return f[0] / f[1]
+
+
+def _sparse_order(setting: TateSetting) -> int:
+    return setting.parameters.order if isinstance(setting, SmallSetting) else setting.r
+
+
+def _sparse_lines(setting: TateSetting, P: Affine) -> Iterator[MonicLine]:
+    n = _sparse_order(setting)
+    if setting.p == 3:
+        return _lines(P, 3, ternary_digits(n))
+    return _lines(P, 2, cheapest_digits(n, widths=[2]))
+
+
+def _lines(P: Affine, base: int, digits: list[int]) -> Iterator[MonicLine]:
+    """Every line on the way to Σ digits[j]·base^j·P = ∞, but the verticals."""
+
+    def through(V: Affine, λ: Element, power: int = 1) -> MonicLine:
+        return MonicLine(power, λ, V.y - λ * V.x)
+
+    V = P
+    for digit in reversed(digits[:-1]):
+        λ = V.slope(V)
+        assert λ is not None
+        yield through(V, λ, base)
+        if base == 3:
+            yield through(V, V.y**3 - λ)
+        V = times_p(V) if base == P.x.field.p else V.along(λ, V)
+        R = P if digit > 0 else -P
+        if digit and (λ := V.slope(R)) is not None:
+            yield through(V, λ)
+            V = V.along(λ, R)
+
+
+def _evaluated(lines: Iterable[MonicLine], X: Affine) -> Element:
+    times_x, f = _sparse_product(X.x), X.x.field.one
+    for power, slope, intercept in lines:
+        f = f**power * (X.y - times_x(slope) - intercept)
+    return f
+
+
+def _sparse_product(x: Element) -> Callable[[Element], Element]:
+    """λ ↦ λ·x. After a distortion map, only one coefficient of x takes a product."""
+    p = x.field.p
+    coefficients = [(n - p if p > n > p // 2 else n) for n in x.to_ints()]
+
+    def times(λ: Element, c: Element, n: int) -> Element:
+        return c if n == 0 else λ if n == 1 else -λ if n == -1 else λ * c
+
+    return lambda λ: x.field.element(
+        *[times(λ, c, n) for c, n in zip(x.coefficients, coefficients, strict=True)]
+    )
