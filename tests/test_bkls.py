@@ -125,7 +125,7 @@ def test_rfc_5091(key):
 
 
 def test_rfc_6508():
-    """The RFC writes the class of w^((p+1)/r) = a + b·i as b/a. Our value is its (p − 1)-th power."""
+    """The RFC writes the class of w^((p+1)/r) = a + b·i as b/a. Ours is its (p − 1)-th power."""
     known = published("rfc6508/sakke.json")
     c = pairing.supersingular(*ints([known["p"], known["q"]]), a=-3)
     for P, Q, value in (("P", "P", "g"), ("Rb", "Kb", "g_to_r")):

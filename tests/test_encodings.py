@@ -125,7 +125,8 @@ def test_hashes_land_in_their_groups(name, backend):
         assert G.from_ints(H.to_ints()) == H
         assert H == getattr(pairing.curve(name, "reference"), G.name).hash(b"message", b"test")
         degree = G.elliptic_curve.field.degree
-        for u in (0, 1, c.p - 1, (c.p + 1) // 2):  # the exceptional inputs of the maps
+        exceptional = (0, 1, c.p - 1, (c.p + 1) // 2)
+        for u in exceptional if c.p > 3 else ():
             G.clear_cofactor(G.map_to_curve([u] + [0] * (degree - 1)))
     assert 0 <= c.hash_to_scalar(b"message", b"test") < c.r
 

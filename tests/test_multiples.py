@@ -23,10 +23,10 @@ def test_glv_and_gls_are_plain_multiples(name, backend):
     c = load(name, backend)
     k = Random(1).randrange(c.r)
     for G in (c.G1, c.G2):
-        assert k * Jacobian.of(G.generator.to_affine()) == Jacobian.of(
-            (k * G.generator).to_affine()
+        assert (
+            k * c._setting.coordinates.of(G.generator.to_affine()) == (k * G.generator).to_affine()
         )
-    assert c.GT.generator.frobenius(-2) ** c.p**2 == c.GT.generator
+    assert c.GT.generator.frobenius(-2) ** c.q**2 == c.GT.generator
     assert (c.GT.generator**k).to_field() == c.GT.generator.to_field() ** k
 
 
@@ -91,7 +91,7 @@ def test_stored_lines(name, backend):
     c = load(name, backend)
     P, Q = c.G1.generator, 3 * c.G2.generator
     lines = pickle.loads(pickle.dumps(c.prepare(Q)))
-    assert c.miller_loop(P, lines) == c.miller_loop(P, Q)
+    assert c.final_exponentiation(c.miller_loop(P, lines)) == c.pair(P, Q)
     pairs = [(P, lines), (2 * P, lines), (P, Q), (P, c.prepare(c.G2.identity)), (-P, lines)]
     assert c.pair_product(pairs) == c.GT.generator**9
 

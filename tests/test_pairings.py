@@ -97,8 +97,9 @@ def test_weil_is_a_ratio_of_tate_pairings(name):
 @pytest.mark.parametrize("name", ALL)
 def test_fast_convention_is_the_promised_power(name):
     c = pairing.curve(name)
-    u = c.seed
-    power = 2 * u * (6 * u * u + 3 * u + 1) if c.family == "BN" else 1 if c.family == "BW19" else 3
+    u = c.seed or 0
+    power = 2 * u * (6 * u * u + 3 * u + 1) if c.family == "BN" else 1
+    power *= 3 if c.family in ("BLS12", "BLS24", "BW13") else 1
     assert c.pair(c.G1.generator, c.G2.generator, "fast") == c.GT.generator**power
 
 

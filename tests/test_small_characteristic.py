@@ -24,6 +24,7 @@ from pairing.fields import (
     sqrt,
 )
 from pairing.fields.frobenius_roots import atkin_root, conjugate_product, frobenius_root
+from pairing.fields.packing import Packing
 from pairing.fields.small import digits
 from pairing.formula.program import Entry, Program
 
@@ -50,10 +51,11 @@ def test_arithmetic_is_flints(F, data):
 
 
 def test_the_largest_field_does_not_overflow_its_slots():
-    F = SmallCharacteristicField(3, 997)
-    a, ring = F([F.q - 1]), fmpz_mod_poly_ctx(3)
-    expected = ring([2] * 997) ** 2 % ring(digits(F.modulus, 3))
-    assert ring(digits((a * a).to_ints()[0], 3)) == expected
+    modulus, ring = 3**1001 // 2, fmpz_mod_poly_ctx(3)  # dense, so that reducing is hard too
+    packing = Packing(3, 1000, modulus)
+    a = packing.pack(3**1000 - 1)
+    square = packing.unpack(packing.reduce(packing.mul(a, a)))
+    assert ring(digits(square, 3)) == ring([2] * 1000) ** 2 % ring(digits(modulus, 3))
 
 
 def everything(a, b):

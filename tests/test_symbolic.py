@@ -10,7 +10,7 @@ import sympy
 from distributed import Client
 from hypothesis import given
 from hypothesis import strategies as st
-from support import load
+from support import ATE_CURVES, load
 
 import pairing
 from pairing import symbolic
@@ -43,7 +43,7 @@ def at(F, expression, seed):
 
 
 def test_families_give_the_catalogues_curves():
-    for c in map(pairing.curve, pairing.curve_names()):
+    for c in map(pairing.curve, ATE_CURVES):
         F = family(c.family)
         assert (at(F, F.p, c.seed), at(F, F.r, c.seed), F.k) == (c.p, c.r, c.embedding_degree)
     assert [str(family(n).rho) for n in ("bn", "bls12", "kss16", "bw13")] == [

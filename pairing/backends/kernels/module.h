@@ -12,7 +12,7 @@ static const struct core *const cores[] = {KERNEL_SETS(ADDRESS)};
 #ifdef __x86_64__
 #include <cpuid.h>
 
-static int has_adx(void) {
+static inline int has_adx(void) {
     unsigned a, b, c, d;
     return __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_BMI2 && b & bit_ADX;
 }
