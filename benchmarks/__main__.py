@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks.timing import report
 
-SUITES = ["pairings", "groups", "aranha", "dai", "bkls"]
+SUITES = ["pairings", "groups", "aranha", "dai", "bkls", "naehrig"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--suite", choices=SUITES, action="append", help="default: all")

@@ -32,6 +32,9 @@ FLAGS = (
     # Gathering limbs into vectors on their way to memory is slower than storing them.
     "-fno-tree-vectorize",
     "-fno-tree-slp-vectorize",
+    # Kernels on doubles rely on IEEE arithmetic.
+    "-fno-fast-math",
+    "-fno-unsafe-math-optimizations",
     "-g0",
 )
 
@@ -42,6 +45,7 @@ _DECLARATIONS = """
     int combine(int, int, void *, const char *, const char *, size_t, size_t, size_t, int);
     void convert(int, int, void *, const char *, size_t);
     void repeat(int, int, size_t);
+    void repeat_call(int, int, void *, const char *, size_t);
 """
 
 

@@ -40,10 +40,10 @@ class Unit:
 def emit(unit: Unit) -> str:
     """The C source, which is compiled once for each set of kernels."""
     traces = callees_first(unit.entries.values())
-    names = {trace: f"{trace.name}_{n}" for n, trace in enumerate(traces)}
+    names = {t: t.name if t.is_kernel else f"{t.name}_{n}" for n, t in enumerate(traces)}
     lines = [f"#define N {unit.form.limbs}", '#include "common.h"', *unit.form.definitions(), ""]
     for trace in traces:
-        lines += _Function(trace, names, unit.form).lines()
+        lines += [] if trace.is_kernel else _Function(trace, names, unit.form).lines()
     lines += _exports(unit, names)
     return "\n".join(lines) + "\n"
 

@@ -122,6 +122,8 @@ class Trace:
     outputs: tuple[Block, ...]
     wide: frozenset[Value] = field(repr=False)
     origin: Origin | None = field(default=None, repr=False)
+    is_kernel: bool = False
+    """Whether the body is left out, because a kernel of this name does the work."""
 
     def unused_value(self) -> Value:
         """A number above that of every value."""

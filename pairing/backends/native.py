@@ -146,3 +146,9 @@ class NativeEngine(Engine):
     def repeat_kernel(self, kernel: str, times: int) -> None:
         """Run one of `TIMED_KERNELS` again and again, for the caller to time."""
         self._lib.repeat(self._kernels, TIMED_KERNELS.index(kernel), times)
+
+    def repeat_entry(self, entry: str, arguments: Sequence[Handle], times: int) -> None:
+        """The same for an entry, without coming back to Python in between."""
+        number, packed = self._entries[entry], b"".join(arguments)
+        out = self._ffi.from_buffer(bytearray(self._sizes[number]))
+        self._lib.repeat_call(self._kernels, number, out, packed, times)

@@ -78,7 +78,7 @@ def _is_small(callee: Trace) -> bool:
         if not isinstance(step, Step):
             return False
         products += step.op in (Op.MUL, Op.SQR)
-    return products <= _FEW_PRODUCTS
+    return products <= _FEW_PRODUCTS and not callee.is_kernel
 
 
 def _rescoped(callee: Trace, names: dict[Value, Value], scopes: Iterator[int]) -> list[Instruction]:

@@ -146,10 +146,16 @@ class Tracer:
 
     def trace(self, function: Callable[..., Any], examples: Sequence[Any]) -> Trace:
         """The trace of a function, for arguments of the same shapes as the examples."""
+        return self.trace_with_shape(function, examples)[0]
+
+    def trace_with_shape(
+        self, function: Callable[..., Any], examples: Sequence[Any]
+    ) -> tuple[Trace, Shape]:
+        """The same, and the shape of the function's result."""
         token = recorder.set(self)
         try:
             with uncounted(), reduction("lazy"):
-                return self._formula(function, [take_apart(x) for x in examples])[0]
+                return self._formula(function, [take_apart(x) for x in examples])
         finally:
             recorder.reset(token)
 

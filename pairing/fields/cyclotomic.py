@@ -104,6 +104,13 @@ class Cyclotomic(Composite):
         )
 
 
+class WithoutCompression(Cyclotomic):
+    """Powers by Granger–Scott squares alone, which take no inversion and no branch."""
+
+    def __pow__(self, n: int) -> Self:
+        return self.windowed_power(cheapest_digits(n)) if n > 2 else super().__pow__(n)
+
+
 def cyclotomic_residual(tower: SexticTower, f: Element) -> Element:
     """f^(q² + 1) − f^q, which is 0 for f = 0 and in the cyclotomic subgroup, and nowhere else."""
     n = tower.Fq.degree

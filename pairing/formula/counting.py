@@ -100,10 +100,10 @@ def phase(name: str) -> Iterator[None]:
         counter.phase = previous
 
 
-def note(level: str, kind: str) -> None:
-    """Count one operation of a base field."""
+def note(level: str, kind: str, times: int = 1) -> None:
+    """Count an operation of a bottom field."""
     if _counter.get() is not None and (counter := _active()):
-        counter.events[counter.phase, level, kind] += 1
+        counter.events[counter.phase, level, kind] += times
 
 
 def operation(*kinds: str) -> Callable[[Callable[P, T]], Callable[P, T]]:

@@ -29,6 +29,9 @@ KINDS = {
     "compressed_sqr": "Karabina square",
     "cyclotomic_inv": "inverse of an element of norm 1, in a field of odd degree",
     "legendre": "quadratic character",
+    "coefficient_mul": "product of two coefficients, in a representation of Naehrig et al.",
+    "rounding": "carry out of one such coefficient",
+    "short_reduce": "short coefficient reduction",
 }
 _ALWAYS_SHOWN = ("mul", "sqr", "reduce", "add", "inv")
 _LEVEL = re.compile(r"F[pq]([1-9][0-9]*)?")

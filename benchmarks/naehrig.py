@@ -1,0 +1,65 @@
+"""Naehrig et al.: the pairing on doubles, and the rows of the slides' timing table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+import pairing
+from benchmarks.pairings import A, B, mclbn256
+from benchmarks.timing import Race, minima
+from pairing.backends import engine_for
+from pairing.backends.native import NativeEngine, built_module
+from pairing.costs import Table
+from pairing.formula.structure import take_apart
+from pairing.papers import naehrig
+from pairing.papers.naehrig.algorithms import SlidesPairing
+from pairing.papers.naehrig.tables import CYCLES
+
+
+def races() -> Iterator[Race]:
+    for name in ("bn257_dclxvi", "bn256_dclxvi"):
+        c = pairing.curve(name, "native")
+        call = partial(naehrig.pair, A * c.G1.generator, B * c.G2.generator)
+        yield Race(f"{name}, SIMD", call, "mclbn256", mclbn256(), 4)
+
+
+def _engines() -> dict[str, NativeEngine]:
+    setting = pairing.curve("bn257_dclxvi")._setting
+    doubles, slides = naehrig.program(setting), SlidesPairing(setting, setting.tower.Fq)
+    integers = replace(
+        doubles,
+        name="slides on integers",
+        key=f"{doubles.key} on integers",
+        field=setting.curve.field,
+        kinds=slides.kinds,
+        entries=slides.entries,
+        form=None,
+    )
+    usable = engine_for(doubles, "native").usable_kernels
+    engines = {k: NativeEngine(doubles, built_module(doubles), k) for k in reversed(usable)}
+    return engines | {"Montgomery": engine_for(integers, "native")}
+
+
+def table(seconds: float) -> Table:
+    engines, rng, rows = _engines(), Random(1), []
+    for (label, cycles), entry in zip(
+        CYCLES.items(), engines["portable"].program.entries, strict=True
+    ):
+        calls, times = [], 1000 if cycles < 1000 else 1
+        for engine in engines.values():
+            program = engine.program
+            arguments = [
+                engine.load(
+                    kind,
+                    [rng.randrange(program.field.p) for _ in take_apart(program.kinds[kind])[1]],
+                )
+                for kind in program.entries[entry].arguments
+            ]
+            calls.append(partial(engine.repeat_entry, entry, arguments, times))
+        rows.append((label, cycles, *(round(1e9 * t / times) for t in minima(calls, seconds))))
+    note = (
+        "In ns, on bn257_dclxvi. The last column is the same algorithm on the Montgomery core. "
+        "A short reduction is timed with the sum that calls for it."
+    )
+    return Table("The slides' timings", rows, ("operation", "2010, cycles", *engines), note)
