@@ -10,8 +10,9 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 NATIVE_CURVES = ["bn254n", "alt_bn128", "bls12_381", "bw13_310", "bn446", "bls12_446", "bls24_315"]
-NATIVE_CURVES += ["ss512", "ss2_271", "ss3_97", "mnt6"]
+NATIVE_CURVES += ["ss512", "ss2_271", "ss3_97", "mnt6", "bn256_dclxvi", "bn257_dclxvi"]
 NATIVE_PAPERS = ["aranha_bn254n", "aranha_alt_bn128", "aranha_bn446"]
+NATIVE_PAPERS += ["naehrig_bn257_dclxvi", "naehrig_bn256_dclxvi", "ghosh_bn254n"]
 
 sys.path.insert(0, str(Path(__file__).parent))
 

@@ -4,6 +4,7 @@ import pickle
 import struct
 import subprocess
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from random import Random
 
@@ -90,7 +91,7 @@ def test_vectors_are_not_unique():
 
 @cache
 def extreme_vectors(tight):
-    """For each coefficient of a product, signs of the two factors that no single change improves."""
+    """For each coefficient of a product, the signs in two factors that make it greatest."""
     R, rng, found = F.representation, Random(0), set()
     units = [[t * (i == k) for i in range(12)] for k, t in enumerate(tight)]
     terms = [[R.degree_reduction(R.product(f, g)) for g in units] for f in units]

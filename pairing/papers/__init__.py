@@ -5,9 +5,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pairing.papers import aranha, bkls, dai
+    from pairing.papers import aranha, bkls, dai, ghosh, naehrig
 
-__all__ = ["aranha", "bkls", "dai"]
+__all__ = ["aranha", "bkls", "dai", "ghosh", "naehrig"]
 
 
 def __getattr__(name: str) -> ModuleType:

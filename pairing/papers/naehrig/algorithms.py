@@ -5,12 +5,11 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 from operator import mul
 from pathlib import Path
-from typing import Self
 
 from pairing.backends import engine_for
 from pairing.curves import Affine, EllipticCurve, SexticTwist
 from pairing.families.sextic import SexticSetting
-from pairing.fields import Cyclotomic, Element, Field, SexticTower
+from pairing.fields import Element, Field, SexticTower
 from pairing.fields.cyclotomic import WithoutCompression
 from pairing.formula import formula, phase, uncounted
 from pairing.formula.counting import is_counting
