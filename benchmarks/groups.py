@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from random import Random
 
 import pairing
+from benchmarks import pairings
 from benchmarks.timing import Race
 
-TARGET = 1.5
 DST = b"benchmark"
 
 
@@ -28,16 +28,16 @@ def _bls12_381(rng: Random) -> Iterator[Race]:
     P, Q, e, k = c.G1.random(rng), c.G2.random(rng), c.GT.random(rng), rng.randrange(c.r)
 
     def race(operation: str, *rest: object) -> Race:
-        return Race(f"bls12_381, {operation}", *rest, TARGET)
+        return Race(f"bls12_381, {operation}", *rest)
 
     if find_spec("pymcl"):
         import pymcl
 
         A, B = pymcl.G1.deserialize(P.to_bytes("mcl")), pymcl.G2.deserialize(Q.to_bytes("mcl"))
         f, n = pymcl.GT.deserialize(e.to_bytes("mcl")), pymcl.Fr(str(k))
-        yield race("G1 multiple", lambda: k * P, "pymcl", lambda: A * n)
-        yield race("G2 multiple", lambda: k * Q, "pymcl", lambda: B * n)
-        yield race("GT power", lambda: e**k, "pymcl", lambda: f**n)
+        yield race("G1 multiple", lambda: k * P, "pymcl", lambda: A * n, 0.95)
+        yield race("G2 multiple", lambda: k * Q, "pymcl", lambda: B * n, 0.95)
+        yield race("GT power", lambda: e**k, "pymcl", lambda: f**n, 0.95)
 
     for G, theirs in ((c.G1, pyblst.BlstP1Element()), (c.G2, pyblst.BlstP2Element())):
         data = G.random(rng).to_bytes()
@@ -46,12 +46,14 @@ def _bls12_381(rng: Random) -> Iterator[Race]:
             lambda G=G: G.hash(b"message", DST),
             "pyblst",
             lambda theirs=theirs: theirs.hash_to_group(b"message", DST),
+            0.95 if G is c.G2 else 1.5,
         )
         yield race(
             f"decode and check {G.name}",
             lambda G=G, data=data: G.from_bytes(data),
             "pyblst",
             lambda theirs=theirs, data=data: theirs.uncompress(data),
+            0.95 if G is c.G2 else 1.5,
         )
 
     pairs = [(c.G1.random(rng), c.G2.random(rng)) for _ in range(8)]
@@ -69,7 +71,10 @@ def _bls12_381(rng: Random) -> Iterator[Race]:
             product = product * factor
         return pyblst.final_verify(first, product)
 
-    yield race("check of 8 pairs", lambda: c.pair_check(pairs), "pyblst", check_by_blst)
+    yield race("check of 8 pairs", lambda: c.pair_check(pairs), "pyblst", check_by_blst, 1.5)
+    if find_spec("pymcl"):
+        one = pairings.pymcl()
+        yield race("check of 8 pairs", lambda: c.pair_check(pairs), "one pymcl pairing", one, 2.7)
 
     points, scalars = (
         [c.G1.random(rng) for _ in range(4096)],
@@ -82,6 +87,7 @@ def _bls12_381(rng: Random) -> Iterator[Race]:
         lambda: c.G1.msm(points, scalars),
         "arkworks",
         lambda: arkworks.G1Point.multiexp_unchecked(bases, factors),
+        0.5,
     )
 
 
@@ -92,9 +98,9 @@ def _bn254n(rng: Random) -> Iterator[Race]:
     P, Q, e, k = c.G1.random(rng), c.G2.random(rng), c.GT.random(rng), rng.randrange(c.r)
     A, B, n = G1().randomize(), G2().randomize(), Fr(k)
     f = A @ B
-    yield Race("bn254n, G1 multiple", lambda: k * P, "mclbn256", lambda: A * n, TARGET)
-    yield Race("bn254n, G2 multiple", lambda: k * Q, "mclbn256", lambda: B * n, TARGET)
-    yield Race("bn254n, GT power", lambda: e**k, "mclbn256", lambda: f**n, TARGET)
+    yield Race("bn254n, G1 multiple", lambda: k * P, "mclbn256", lambda: A * n, 1.5)
+    yield Race("bn254n, G2 multiple", lambda: k * Q, "mclbn256", lambda: B * n, 1.5)
+    yield Race("bn254n, GT power", lambda: e**k, "mclbn256", lambda: f**n, 1.5)
 
     def packed(values: list[ctypes.Structure]) -> ctypes.Array:
         return (type(values[0]) * len(values))(*values)
@@ -110,7 +116,7 @@ def _bn254n(rng: Random) -> Iterator[Race]:
         lambda: c.G1.msm(points, scalars),
         "mclbn256",
         lambda: lib.mclBnG1_mulVec(out.d, bases, factors, len(points)),
-        TARGET,
+        1.5,
     )
 
     pairs, seconds = (
@@ -124,5 +130,5 @@ def _bn254n(rng: Random) -> Iterator[Race]:
         lib.mclBn_finalExp(value.d12, value.d12)
 
     yield Race(
-        "bn254n, check of 8 pairs", lambda: c.pair_check(pairs), "mclbn256", product_by_mcl, TARGET
+        "bn254n, check of 8 pairs", lambda: c.pair_check(pairs), "mclbn256", product_by_mcl, 1.5
     )

@@ -1,7 +1,12 @@
-"""One pairing on each backend, against mcl, blst and py_ecc."""
+"""One pairing on each backend, against mcl, blst, gnark-crypto and py_ecc."""
 
+import ctypes
+import shutil
+import subprocess
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pairing
 from benchmarks.timing import Race
@@ -54,12 +59,33 @@ def py_ecc() -> Callable[[], object]:
     return lambda: bls.final_exponentiate(bls.pairing(Q, P, False))  # its fastest route
 
 
+def gnark() -> ctypes.CDLL | None:
+    """Its pairings by the names of our curves, if Go is installed."""
+    if not shutil.which("go"):
+        return None
+    with TemporaryDirectory() as folder:
+        command = ["go", "build", "-buildvcs=false", "-buildmode=c-shared", "-o", f"{folder}/g.so"]
+        subprocess.run(command, cwd=Path(__file__).with_name("gnark"), check=True)
+        return ctypes.CDLL(f"{folder}/g.so")
+
+
 def races() -> Iterator[Race]:
-    yield Race("bn254n, native, exact", ours("bn254n", "native"), "mclbn256", mclbn256(), 1.1)
-    yield Race("alt_bn128, native, exact", ours("alt_bn128", "native"), "mclbn256", mclbn256())
-    fast, exact = ours("bls12_381", "native", "fast"), ours("bls12_381", "native")
+    def race(name: str, convention: str, *rest: object) -> Race:
+        return Race(f"{name}, {convention}", ours(name, "native", convention), *rest)
+
+    yield race("bn254n", "exact", "mclbn256", mclbn256(), 0.8)
+    yield race("bls12_381", "fast", "pyblst", pyblst())
+    if go := gnark():
+        yield race("alt_bn128", "fast", "gnark-crypto", go.alt_bn128, 0.95)
+        yield race("bls24_315", "fast", "gnark-crypto", go.bls24_315, 0.95)
+    else:  # the same targets, by gnark-crypto's own ratios to mcl
+        yield race("alt_bn128", "fast", "mclbn256 on bn254n", mclbn256(), 1.45)
     if find_spec("pymcl"):  # it has no wheel for Python 3.13
-        yield Race("bls12_381, native, fast", fast, "pymcl", pymcl(), 1.2)
-    yield Race("bls12_381, native, exact", exact, "pyblst", pyblst())
-    yield Race("bls12_381, python, exact", ours("bls12_381", "python"), "py_ecc", py_ecc(), 0.05)
-    yield Race("bls12_381, counted, exact", counted(exact), "py_ecc", py_ecc(), 1.0)
+        yield race("bls12_381", "fast", "pymcl", pymcl(), 0.85)
+        yield race("bls12_381", "exact", "pymcl", pymcl(), 0.95)
+        targets = {"bw13_310": 2.1, "bls12_446": 1.75, "bn446": 2.1}
+        for name, target in (targets if go else targets | {"bls24_315": 1.77}).items():
+            yield race(name, "fast", "pymcl on bls12_381", pymcl(), target)
+    python, native = ours("bls12_381", "python"), ours("bls12_381", "native")
+    yield Race("bls12_381, python backend", python, "py_ecc", py_ecc(), 1 / 30)
+    yield Race("bls12_381, counted", counted(native), "py_ecc", py_ecc(), 1.0)

@@ -1,6 +1,6 @@
 """Timing on a machine whose speed drifts: contenders take turns, and their minima are compared."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from timeit import timeit
 
@@ -31,16 +31,25 @@ class Race:
     theirs: Callable[[], object]
     target: float | None = None
 
+    def run(self, seconds: float) -> "Result":
+        ours, theirs = minima([self.ours, self.theirs], seconds)
+        return Result(self.operation, 1e6 * ours, self.peer, 1e6 * theirs, self.target)
 
-def report(races: Iterable[Race], seconds: float) -> bool:
-    """Print a Markdown table, and say whether every target was met."""
-    print("| Operation | µs | Peer | µs | Ratio | Target |\n|---|--:|---|--:|--:|---|")
-    all_met = True
-    for race in races:
-        ours, theirs = minima([race.ours, race.theirs], seconds)
-        met = race.target is None or ours / theirs <= race.target
-        all_met &= met
-        target = "" if race.target is None else f"≤ {race.target}" + ("" if met else " MISSED")
-        cells = race.operation, f"{ours * 1e6:,.0f}", race.peer, f"{theirs * 1e6:,.0f}"
-        print(f"| {' | '.join(cells)} | {ours / theirs:.3f} | {target} |", flush=True)
-    return all_met
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of a race, in microseconds."""
+
+    operation: str
+    ours: float
+    peer: str
+    theirs: float
+    target: float | None
+
+    @property
+    def ratio(self) -> float:
+        return self.ours / self.theirs
+
+    @property
+    def is_met(self) -> bool:
+        return self.target is None or self.ratio <= self.target
