@@ -14,6 +14,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import count
 
+from pairing.backends.form import LIMB_BITS
 from pairing.backends.ir import NEEDS_RESIDUE, Instruction, Op, Step, Trace, Value, flat, renamed
 from pairing.backends.montgomery import Montgomery
 from pairing.backends.ranges import Range
@@ -67,7 +68,8 @@ def range_of(step: Step, operands: list[Range], wide: bool, form: Montgomery) ->
         case Op.HALF, [a]:
             return Range.between(0, (a.high + p) // 2, name)
         case Op.REDUCE, [a]:  # (a + m·p)/R for some m in [0, R), with no final subtraction
-            return Range.between(a.low // R, (a.high + (R - 1) * p) // R, name)
+            by_jumps = (sum(form.jumps) >> LIMB_BITS) + len(form.jumps)
+            return Range.between(a.low // R, (a.high + (R - 1) * p) // R + by_jumps, name)
         case Op.INV | Op.PARITY, [_]:
             return Range.between(0, p - 1, name)
         case Op.FOLD, [_]:  # of a wide value, only the high half is folded

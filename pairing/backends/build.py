@@ -25,8 +25,9 @@ from pairing.formula.program import Program
 KERNELS = Path(__file__).with_name("kernels")
 
 FLAGS = (
-    # These come after the user's CFLAGS: the kernels need the registers that they free.
+    # These come after the user's CFLAGS.
     "-O2",
+    "-fno-lto",  # it would part the assembly from the C that calls it
     "-fomit-frame-pointer",
     "-fno-stack-protector",
     # Gathering limbs into vectors on their way to memory is slower than storing them.
@@ -44,7 +45,6 @@ _DECLARATIONS = """
     void call(int, int, void *, const char *);
     int combine(int, int, void *, const char *, const char *, size_t, size_t, size_t, int);
     void convert(int, int, void *, const char *, size_t);
-    void repeat(int, int, size_t);
     void repeat_call(int, int, void *, const char *, size_t);
 """
 
@@ -53,10 +53,8 @@ def write_sources(program: Program, module: str, folder: Path) -> list[Path]:
     """The files to compile, with `KERNELS` on the include path, into the module of this name."""
     unit = Unit.of(program)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "formulas.h").write_text(emit(unit), encoding="utf-8")
     for name in unit.form.kernel_sets:
-        lines = f"#define PAIRING_{name.upper()}", f"#define PAIRING_CORE {name}_core"
-        (folder / f"{name}.c").write_text("\n".join((*lines, '#include "formulas.h"\n')))
+        (folder / f"{name}.c").write_text(emit(unit, name), encoding="utf-8")
 
     manifest = {
         "fingerprint": fingerprint(program.sources),

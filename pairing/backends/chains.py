@@ -8,14 +8,20 @@ from typing import NamedTuple, TypeAlias
 from pairing.backends.ir import Block, Instruction, Op, Step, Trace, Value, flat
 
 _LINEAR = (Op.ADD, Op.SUB, Op.NEG, Op.HALF, Op.LIFT, Op.FOLD)
+_PRODUCTS = (Op.MUL, Op.SQR, Op.REDUCE)
+_MOST_LINKS = 30  # so that the carries of two joined chains fit in a register
 
 
 class Link(NamedTuple):
-    """One kernel applied to the accumulator: load, add, sub, twice, neg, half, lift or fold."""
+    """One kernel applied to the accumulator: load, add, sub, twice, neg, half, lift or fold.
+
+    If products are fused, mul (by `factor`) or sqr may stand for the load, and reduce may follow.
+    """
 
     kernel: str
     operand: Value | None = None
     constant: int | None = None
+    factor: Value | None = None
 
 
 class Chain(NamedTuple):
@@ -26,7 +32,7 @@ class Chain(NamedTuple):
 
     @property
     def reads(self) -> Block:
-        return tuple(link.operand for link in self.links if link.operand is not None)
+        return tuple(v for x in self.links for v in (x.operand, x.factor) if v is not None)
 
     @property
     def writes(self) -> Block:
@@ -36,7 +42,7 @@ class Chain(NamedTuple):
 Statement: TypeAlias = Instruction | Chain
 
 
-def fuse(trace: Trace) -> list[Statement]:
+def fuse(trace: Trace, products: bool = False) -> list[Statement]:
     """The body, with every linear step in a chain. A sum with one reader joins that reader."""
     readers = Counter(value for instruction in trace.body for value in set(instruction.reads))
     readers.update(2 * flat(trace.outputs))
@@ -63,6 +69,10 @@ def fuse(trace: Trace) -> list[Statement]:
 
     def links_of(step: Step) -> list[Link]:
         match step.op, step.operands:
+            case Op.MUL | Op.SQR, [a, *others]:
+                for value in step.operands:
+                    store(value)
+                return [Link(step.op.value, a, None, *others)]
             case Op.ADD, [a, b] if a == b:
                 return [*start(a), Link("twice")]
             case Op.ADD, [a, b]:
@@ -76,9 +86,9 @@ def fuse(trace: Trace) -> list[Statement]:
         return [*start(step.operands[0]), Link(step.op.value, constant=constant)]
 
     for instruction in trace.body:
-        if isinstance(instruction, Step) and instruction.op in _LINEAR:
+        if isinstance(instruction, Step) and instruction.op in _LINEAR + _PRODUCTS * products:
             waiting[instruction.result] = links_of(instruction)
-            if readers[instruction.result] != 1:
+            if readers[instruction.result] != 1 or len(waiting[instruction.result]) > _MOST_LINKS:
                 store(instruction.result)
         else:
             for value in instruction.reads:

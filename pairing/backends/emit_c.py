@@ -8,9 +8,12 @@ from itertools import accumulate
 
 from pairing.backends.chains import Chain, Statement, fuse
 from pairing.backends.form import Form
-from pairing.backends.ir import Branch, Call, Op, Trace, callees_first, flat
+from pairing.backends.ir import Branch, Call, Op, Step, Trace, callees_first, flat
 from pairing.backends.memory import Layout, Place
-from pairing.backends.native import form_of
+from pairing.backends.montgomery import Montgomery
+from pairing.backends.native import REPEATS, TIMED_KERNELS, form_of
+from pairing.backends.x86.emit import assembly
+from pairing.backends.x86.kernels import Kernels
 from pairing.backends.tracer import Tracer
 from pairing.curves.multiples import Law
 from pairing.formula.program import Program
@@ -18,12 +21,16 @@ from pairing.formula.program import Program
 
 @dataclass(frozen=True)
 class Unit:
-    """A program, ready to be written out. `exported` are the formulas that can be called."""
+    """A program, ready to be written out. `exported` are the formulas that can be called.
+
+    After them are numbered the `timed` ones, which only repeat a kernel.
+    """
 
     program: Program
     form: Form
     entries: dict[str, Trace]
     exported: list[Trace]
+    timed: list[Trace]
 
     @classmethod
     def of(cls, program: Program) -> Unit:
@@ -34,22 +41,48 @@ class Unit:
             for name, entry in program.entries.items()
         }
         exported = [trace for trace in callees_first(entries.values()) if trace.origin]
-        return cls(program, form, entries, exported)
+        timed = [] if program.form else [_repeated(*x) for x in TIMED_KERNELS.items()]
+        return cls(program, form, entries, exported, timed)
 
 
-def emit(unit: Unit) -> str:
-    """The C source, which is compiled once for each set of kernels."""
-    traces = callees_first(unit.entries.values())
+def _repeated(name: str, op: Op) -> Trace:
+    """Independent runs of one kernel on operands in the cache, as in a formula."""
+    inputs, outputs = tuple(range(REPEATS + 1)), tuple(range(REPEATS + 1, 2 * REPEATS + 1))
+    arity = 2 if op in (Op.MUL, Op.ADD) else 1
+    body = tuple(Step(op, value, inputs[n : n + arity]) for n, value in enumerate(outputs))
+    wide = {"mul": outputs, "sqr": outputs, "reduce": inputs, "wide_add": inputs + outputs}
+    return Trace(name, (inputs,), body, (outputs,), frozenset(wide.get(name, ())))
+
+
+def emit(unit: Unit, kernels: str) -> str:
+    """The C source for one set of kernels. For "adx" it wraps the formulas' assembly."""
+    from_outside = unit.exported + unit.timed
+    traces = callees_first([*unit.entries.values(), *unit.timed])
     names = {t: t.name if t.is_kernel else f"{t.name}_{n}" for n, t in enumerate(traces)}
-    lines = [f"#define N {unit.form.limbs}", '#include "common.h"', *unit.form.definitions(), ""]
-    for trace in traces:
-        lines += [] if trace.is_kernel else _Function(trace, names, unit.form).lines()
-    lines += _exports(unit, names)
+    lines = [f"#define PAIRING_{kernels.upper()}", f"#define PAIRING_CORE {kernels}_core"]
+    lines += [f"#define N {unit.form.limbs}", '#include "common.h"', *unit.form.definitions(), ""]
+    if kernels == "adx":
+        assert isinstance(unit.form, Montgomery)
+        code = assembly(names, from_outside, Kernels(unit.form))
+        lines += ["#ifdef __x86_64__", "__asm__(", *(f'"{line}\\n"' for line in code), ");"]
+        lines += [f'IN_ASSEMBLY {_header(t, names)} __asm__("{names[t]}");' for t in from_outside]
+        lines += [*_exports(unit, names), "#else", "HIDDEN const struct core adx_core;", "#endif"]
+    else:
+        for trace in traces:
+            lines += [] if trace.is_kernel else _Function(trace, names, unit.form).lines()
+        lines += _exports(unit, names)
     return "\n".join(lines) + "\n"
 
 
+def _header(trace: Trace, names: dict[Trace, str]) -> str:
+    """A formula's parameters are its outputs, then its inputs."""
+    outputs = [f"limb *out{n}" for n in range(len(trace.outputs))]
+    inputs = [f"const limb *in{n}" for n in range(len(trace.parameters))]
+    return f"{names[trace]}({', '.join(outputs + inputs)})"
+
+
 class _Function:
-    """The C function of one trace. Its parameters are its outputs, then its inputs."""
+    """The C function of one trace."""
 
     def __init__(self, trace: Trace, names: dict[Trace, str], form: Form) -> None:
         self.trace, self.names, self.form = trace, names, form
@@ -57,9 +90,7 @@ class _Function:
         self.layout = Layout(trace, self.body)
 
     def lines(self) -> list[str]:
-        outputs = [f"limb *out{n}" for n in range(len(self.trace.outputs))]
-        inputs = [f"const limb *in{n}" for n in range(len(self.trace.parameters))]
-        header = f"FORMULA {self.names[self.trace]}({', '.join(outputs + inputs)}) {{"
+        header = f"FORMULA {_header(self.trace, self.names)} {{"
         return [header, *(f"    {line}" for line in self._body()), "}", ""]
 
     def _body(self) -> Iterator[str]:
@@ -90,7 +121,7 @@ class _Function:
 
     def _chain(self, chain: Chain) -> str:
         width, kernels = self._width(chain.result), []
-        for kernel, operand, constant in chain.links:
+        for kernel, operand, constant, _ in chain.links:
             arguments = ["t"] if operand is None else ["t", self._at(operand)]
             if constant is not None:
                 arguments.append(str(constant >> (self.form.fold_shift if kernel == "fold" else 0)))
@@ -118,10 +149,10 @@ def _exports(unit: Unit, names: dict[Trace, str]) -> Iterator[str]:
     """The dispatcher of formulas by number, and the table of groups."""
     yield "static size_t run_formula(int number, limb *out, const limb *in) {"
     yield "    switch (number) {"
-    for number, trace in enumerate(unit.exported):
+    for number, trace in enumerate(unit.exported + unit.timed):
         starts = list(accumulate(map(len, trace.parameters), initial=0))[:-1]
         arguments = ", ".join(["out", *(f"in + {start} * N" for start in starts)])
-        size = len(flat(trace.outputs))
+        size = len(flat(trace.outputs)) if trace.origin else 0
         yield f"    case {number}: {names[trace]}({arguments}); return {size};"
     yield from ("    }", "    return 0;", "}", "", "static const struct group groups[] = {")
     for kind in unit.program.groups:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 
 from pairing.backends.form import LIMB_BITS, Form
 from pairing.backends.ir import Trace
@@ -10,6 +11,8 @@ from pairing.backends.passes import Outliner, Pass, flatten
 
 MAX_MULTIPLE = 64
 """No value strays further from 0 than this many times p."""
+MAX_ADX_LIMBS = 9
+"""Above this, a row of a product no longer fits in the registers of x86-64."""
 
 
 class Montgomery(Form):
@@ -18,13 +21,12 @@ class Montgomery(Form):
     A wide value has twice the limbs and is congruent to x·R².
     """
 
-    kernel_sets = ("portable", "adx")
-
     def __init__(self, p: int) -> None:
         self.p = p
         # A sum of two reduced values must fit with room to spare, or one more limb is taken.
         self.limbs = -(-(3 * p).bit_length() // LIMB_BITS)
         self.R = 1 << (LIMB_BITS * self.limbs)
+        self.kernel_sets = ("portable", "adx") if self.limbs <= MAX_ADX_LIMBS else ("portable",)
 
         self.weak = p + (p >> 20)
         """A fold leaves a value in [0, weak]. All that passes between formulas lies there."""
@@ -32,6 +34,19 @@ class Montgomery(Form):
         """The greatest size, and the widest range, from which a fold can recover a value."""
         self.fold_shift = max(0, min(LIMB_BITS * self.limbs, self.capacity.bit_length() + 1) - 32)
         """A fold estimates the quotient by p from the 32 bits that start here."""
+        self.fold_reciprocal = (1 << self.fold_shift + 54) // p
+
+    @cached_property
+    def jumps(self) -> list[int]:
+        """The residues of 2^(−64k), …, 2^(−64), by which a reduction may multiply its k low limbs.
+
+        These rows wait for no quotient (Domb's "logjumps"). At least two of Montgomery's rows
+        follow, so that they add less than kp/2^64 to the result. Their sum must fit beside p.
+        """
+        residues = [pow(2, -LIMB_BITS * k, self.p) for k in range(self.limbs - 2, 0, -1)]
+        while sum(residues) + self.p > self.R:
+            del residues[0]
+        return residues
 
     def held(self, n: int) -> int:
         return n * self.R % self.p
@@ -48,7 +63,7 @@ class Montgomery(Form):
         return [
             f"#define MINUS_INVERSE_OF_P {-pow(p, -1, 1 << LIMB_BITS) % (1 << LIMB_BITS):#x}u",
             f"#define FOLD_SHIFT {self.fold_shift}",
-            f"#define FOLD_RECIPROCAL {(1 << self.fold_shift + 54) // p}",
+            f"#define FOLD_RECIPROCAL {self.fold_reciprocal}",
             f"#define MULTIPLE_OF_P(k) (multiples_of_p + N * ({reach} + (k)))",
             self.table("multiples_of_p", (k * p for k in range(-reach, reach + 1))),
             self.table("R_modulo_p", [self.R % p]),

@@ -7,7 +7,8 @@ import os
 import sysconfig
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
+from random import Random
 from hashlib import sha256
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -17,13 +18,18 @@ from typing import Any
 
 from pairing.backends.engine import BackendUnavailableError, Engine, Handle
 from pairing.backends.form import Form
+from pairing.backends.ir import Op
 from pairing.backends.montgomery import Montgomery
 from pairing.backends.planes import BitPlanes
 from pairing.curves.multiples import bucket_width
 from pairing.fields import SmallCharacteristicField
 from pairing.formula.program import Program
 
-TIMED_KERNELS = ("mul", "sqr", "reduce", "add", "wide_add", "inv")
+TIMED_KERNELS = {
+    "mul": Op.MUL, "sqr": Op.SQR, "reduce": Op.REDUCE, "add": Op.ADD, "wide_add": Op.ADD, "inv": Op.INV,
+}
+REPEATS = 40
+"""A timed formula runs its kernel this many times."""
 _COMPILED_FROM = ("formula", "fields", "curves", "miller", "families", "backends")
 
 
@@ -144,8 +150,15 @@ class NativeEngine(Engine):
         return bytes(out)
 
     def repeat_kernel(self, kernel: str, times: int) -> None:
-        """Run one of `TIMED_KERNELS` again and again, for the caller to time."""
-        self._lib.repeat(self._kernels, TIMED_KERNELS.index(kernel), times)
+        """Run one of `TIMED_KERNELS` a multiple of `REPEATS` times, for the caller to time."""
+        number = len(self._sizes) + list(TIMED_KERNELS).index(kernel)
+        out = self._ffi.from_buffer(bytearray(len(self._operands)))
+        self._lib.repeat_call(self._kernels, number, out, self._operands, times // REPEATS)
+
+    @cached_property
+    def _operands(self) -> Handle:
+        rng = Random(1)
+        return self.load("", [rng.randrange(self.program.field.q) for _ in range(2 * REPEATS + 2)])
 
     def repeat_entry(self, entry: str, arguments: Sequence[Handle], times: int) -> None:
         """The same for an entry, without coming back to Python in between."""

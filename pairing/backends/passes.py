@@ -136,7 +136,7 @@ class Outliner:
         inputs = [*dict.fromkeys(v for step in run for v in step.reads if v not in written)]
         names = {value: n for n, value in enumerate(inputs + written)}
         rename = names.__getitem__
-        arguments, outputs = tuple((v,) for v in inputs), tuple((v,) for v in results)
+        arguments, outputs = tuple((v,) for v in inputs), (tuple(results),)
         key = (
             renamed(arguments, rename),
             tuple(s.renamed(rename)._replace(scope=0) for s in run if isinstance(s, Step)),

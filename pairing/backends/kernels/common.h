@@ -8,7 +8,9 @@ typedef limb wide[2 * N];
 
 #define INLINE static inline __attribute__((always_inline))
 #define CALLED static __attribute__((noinline, unused))
+#define HIDDEN __attribute__((visibility("hidden")))
 #define FORMULA CALLED void
+#define IN_ASSEMBLY HIDDEN void
 #define UNROLLED _Pragma("GCC unroll 32")
 
 struct group {

@@ -18,8 +18,6 @@ struct core {
                    size_t count, size_t length, int width);
     /* Take `count` elements into the form that the kernels hold, or out of it. */
     void (*convert)(int into, limb *out, const limb *in, size_t count);
-    /* Run a kernel many times, so that it can be timed. */
-    void (*repeat)(int kernel, size_t times);
 };
 
 #endif

@@ -23,8 +23,4 @@ static void convert(int into, limb *out, const limb *in, size_t count) {
     for (size_t i = 0; i < count; i++) fp_convert(into, out + i * N, in + i * N);
 }
 
-#ifndef HAS_REPEAT
-#define repeat NULL
-#endif
-
-__attribute__((visibility("hidden"))) const struct core PAIRING_CORE = {call, combine, convert, repeat};
+HIDDEN const struct core PAIRING_CORE = {call, combine, convert};

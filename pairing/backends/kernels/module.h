@@ -41,8 +41,6 @@ static int combine(int kernels, int group, void *out, const char *bases, const c
                                    count, length, width);
 }
 
-static void repeat(int kernels, int kernel, size_t times) { cores[kernels]->repeat(kernel, times); }
-
 static void repeat_call(int kernels, int number, void *out, const char *in, size_t times) {
     while (times--) call(kernels, number, out, in);
 }

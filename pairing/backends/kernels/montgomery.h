@@ -1,4 +1,5 @@
-/* Arithmetic on N limbs in Montgomery form. The generated code defines N and the constants of p.
+/* Arithmetic on N limbs in Montgomery form, for any 64-bit target of gcc or clang. The generated
+   code defines N and the constants of p.
 
    Sums wrap in two's complement and nothing here checks a range: the bounds pass has proved them.
    Nothing is constant-time. */
@@ -6,13 +7,46 @@
 __extension__ typedef unsigned __int128 double_limb;
 #define P MULTIPLE_OF_P(1)
 
-/* Each set of kernels gives add, sub and twice at both widths, and `add_product`. Above nine
-   limbs a row of a product no longer fits in the registers. */
-#if defined(PAIRING_ADX) && defined(__x86_64__) && N <= 9
-#include "x86_64.h"
-#else
-#include "portable.h"
-#endif
+/* Inlined, the links of a chain would take minutes to compile and gain little. */
+#define LINK CALLED
+
+/* The assembly calls these by name. */
+static __attribute__((used)) void fp_inv(limb *, const limb *) __asm__("fp_inv");
+static __attribute__((used)) void fp_parity(limb *, const limb *) __asm__("fp_parity");
+
+INLINE void add_limbs(limb *t, const limb *b, int n) {
+    limb carry = 0;
+    UNROLLED for (int i = 0; i < n; i++) {
+        limb sum, first = __builtin_add_overflow(t[i], b[i], &sum);
+        carry = first | __builtin_add_overflow(sum, carry, &t[i]);
+    }
+}
+
+INLINE void sub_limbs(limb *t, const limb *b, int n) {
+    limb borrow = 0;
+    UNROLLED for (int i = 0; i < n; i++) {
+        limb difference, first = __builtin_sub_overflow(t[i], b[i], &difference);
+        borrow = first | __builtin_sub_overflow(difference, borrow, &t[i]);
+    }
+}
+
+LINK void fp_add(limb *t, const limb *b) { add_limbs(t, b, N); }
+LINK void fp_sub(limb *t, const limb *b) { sub_limbs(t, b, N); }
+LINK void fp_twice(limb *t) { add_limbs(t, t, N); }
+LINK void wide_add(limb *t, const limb *b) { add_limbs(t, b, 2 * N); }
+LINK void wide_sub(limb *t, const limb *b) { sub_limbs(t, b, 2 * N); }
+LINK void wide_twice(limb *t) { add_limbs(t, t, 2 * N); }
+
+/* t[0..n] = t[0..n-1] + a·b. */
+INLINE void add_product(limb *t, limb a, const limb *b, int n) {
+    limb carry = 0;
+    UNROLLED for (int i = 0; i < n; i++) {
+        double_limb sum = (double_limb)a * b[i] + t[i] + carry;
+        t[i] = (limb)sum;
+        carry = (limb)(sum >> 64);
+    }
+    t[n] = carry;
+}
 
 LINK void fp_load(limb *t, const limb *a) { UNROLLED for (int i = 0; i < N; i++) t[i] = a[i]; }
 LINK void wide_load(limb *t, const limb *a) { fp_load(t, a), fp_load(t + N, a + N); }
@@ -74,8 +108,8 @@ CALLED void fp_canonical(limb *a) {
 
 /* out = a·b, for a and b in [0, R). */
 CALLED void fp_mul(limb *restrict out, const limb *a, const limb *b) {
-    limb t[N + 1];
-    set_product(t, a[0], b);
+    limb t[N + 1] = {0};
+    add_product(t, a[0], b, N);
     UNROLLED for (int i = 1; i < N; i++) {
         out[i - 1] = t[0];
         UNROLLED for (int j = 0; j < N; j++) t[j] = t[j + 1];
@@ -121,24 +155,3 @@ INLINE void fp_convert(int into, limb *out, const limb *in) {
 }
 
 #include "inverse.h"
-
-#define HAS_REPEAT
-/* Independent runs on operands in the cache, as in a formula. The order is `TIMED_KERNELS`. */
-static void repeat(int kernel, size_t times) {
-    wide a, out;
-    fp_mul(a, R_squared, R_squared);
-#define REPEAT(...)                                                    \
-    for (size_t i = 0; i < times; i++) {                               \
-        __VA_ARGS__;                                                   \
-        __asm__ volatile("" : : "r"(a), "r"(out) : "memory");          \
-    }                                                                  \
-    return
-    switch (kernel) {
-    case 0: REPEAT(fp_mul(out, a, a + N));
-    case 1: REPEAT(fp_sqr(out, a));
-    case 2: REPEAT(fp t; fp_reduce(out, a); fp_load(t, out); fp_fold(t, 0); fp_store(out, t));
-    case 3: REPEAT(fp t; fp_load(t, a); fp_add(t, a + N); fp_store(out, t));
-    case 4: REPEAT(wide t; wide_load(t, a); wide_add(t, a); wide_store(out, t));
-    case 5: REPEAT(fp_inv(out, a + N); a[N] = out[0] >> 1 & P[0]);
-    }
-}
