@@ -105,7 +105,7 @@ def test_multiples_with_both_sets_of_kernels(name):
                 loaded = [engine.load(group, slow._engine.store(h)) for h in handles]
                 result = engine.store(engine.combine(group, loaded, scalars))
                 space = getattr(slow, group)
-                assert space._load(result) == space._load(expected)
+                assert space._load(result) == space._load(slow._engine.store(expected))
 
 
 def mixed_bag(a, b):
@@ -171,7 +171,7 @@ def test_native_calls_release_the_gil():
     def work():
         started.set()
         group, buffer = engine.program.groups.index("GT"), engine._ffi.from_buffer(out)
-        engine._lib.combine(0, group, buffer, base, scalar, 1, 1, len(scalar), 0)
+        engine._lib.combine(0, group, buffer, base, scalar, 1, 1, len(scalar), 5, False)
 
     thread = threading.Thread(target=work)
     thread.start()

@@ -41,9 +41,10 @@ def test_a_range_holds_its_value(values):
     "name", [n for n in pairing.curve_names() if "ss2" not in n and "ss3" not in n]
 )
 def test_proved_ranges_hold_at_their_extremes(name):
-    program = pairing.curve(name)._setting.program
+    c = pairing.curve(name)
+    program = c._setting.program
     form, tracer, flattened = Montgomery(program.field.p), Tracer(program.field), Pass(flatten)
-    entries = (program.entries[entry] for entry in ("miller.1", "GT.add", "G2.add"))
+    entries = (program.entries[entry] for entry in ("miller.1", "GT.add", f"{c.G2.name}.add"))
     roots = [flattened(tracer.trace(e.function, program.examples(e))) for e in entries]
     leaves = [t for t in callees_first(roots) if all(isinstance(s, Step) for s in t.body)]
     assert len(leaves) > 2

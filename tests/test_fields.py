@@ -18,7 +18,8 @@ from pairing.fields import (
     is_square,
     sqrt,
 )
-from pairing.fields.compressed import Compressed, decompress, invert_all
+from pairing.fields.compressed import Compressed, decompress
+from pairing.fields.powers import invert_all
 from pairing.fields.cyclotomic import is_cyclotomic
 from pairing.fields.powers import cheapest_digits, signed_digits
 from pairing.fields.roots import is_power

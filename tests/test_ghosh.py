@@ -185,10 +185,7 @@ def test_a_broken_schedule_is_caught():
         (with_extra(sum_), "oversubscribed"),
         (
             with_extra(
-                product._replace(
-                    cycle=product.cycle + 10,
-                    sources=next(i for i in code if i.cycle == product.cycle + 10).sources,
-                )
+                *(product._replace(cycle=idle + n, sources=good.outputs[:2]) for n in (0, 10))
             ),
             "oversubscribed",
         ),

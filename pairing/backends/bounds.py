@@ -38,13 +38,12 @@ class Proof:
 def prove(trace: Trace, form: Montgomery) -> Proof:
     """Correct a flattened trace, with as few folds as could be found.
 
-    Folding the inputs of Karatsuba's sums early keeps its products small, and can save many
-    later folds. So several limits on the size of a factor are tried.
+    Folding the inputs of Karatsuba's sums early keeps its products small, and can save many later
+    folds. So several numbers of levels of sums to look ahead are tried.
     """
-    limits = {min(form.capacity, n * form.weak + form.p // 2) for n in (2, 4, 8, 64)}
     has_products = any(isinstance(s, Step) and s.op in (Op.MUL, Op.SQR) for s in trace.body)
-    tried = sorted(limits, reverse=True)[: None if has_products else 1]
-    return min((_Prover(trace, form, limit).run() for limit in tried), key=lambda x: x.folds)
+    tried = (0, 1, 2, 4) if has_products else (0,)
+    return min((_Prover(trace, form, levels).run() for levels in tried), key=lambda x: x.folds)
 
 
 def range_of(step: Step, operands: list[Range], wide: bool, form: Montgomery) -> Range:
@@ -80,8 +79,8 @@ def range_of(step: Step, operands: list[Range], wide: bool, form: Montgomery) ->
 class _Prover:
     """One walk through a trace."""
 
-    def __init__(self, trace: Trace, form: Montgomery, factor_limit: int) -> None:
-        self.trace, self.form, self.factor_limit = trace, form, factor_limit
+    def __init__(self, trace: Trace, form: Montgomery, levels: int) -> None:
+        self.trace, self.form, self.levels = trace, form, levels
         self.body: list[Instruction] = []
         self.wide = set(trace.wide)
         self.ranges: dict[Value, Range] = {}
@@ -152,8 +151,8 @@ class _Prover:
         x, p = self.ranges[value], self.form.p
         lift = max(0, -(x.low // p)) if value in self.unsigned else 0
         size = max(x.high + lift * p, x.span)
-        as_factor = size << self.height[value] if self.height[value] >= 0 else 0
-        if value in self.leaving or as_factor > self.factor_limit:
+        as_factor = size << self.height[value] if 0 <= self.height[value] <= self.levels else size
+        if value in self.leaving or as_factor > self.form.capacity:
             self._fold(value, scope)
         elif lift:
             self._correct(Op.LIFT, value, lift, scope)

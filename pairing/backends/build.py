@@ -43,7 +43,7 @@ _DECLARATIONS = """
     extern const char *const manifest;
     int can_run(int);
     void call(int, int, void *, const char *);
-    int combine(int, int, void *, const char *, const char *, size_t, size_t, size_t, int);
+    int combine(int, int, void *, const char *, const char *, size_t, size_t, size_t, int, int);
     void convert(int, int, void *, const char *, size_t);
     void repeat_call(int, int, void *, const char *, size_t);
 """

@@ -15,6 +15,7 @@ from pairing.backends.native import REPEATS, TIMED_KERNELS, form_of
 from pairing.backends.x86.emit import assembly
 from pairing.backends.x86.kernels import Kernels
 from pairing.backends.tracer import Tracer
+from pairing.curves.batches import BatchLaw
 from pairing.curves.multiples import Law
 from pairing.formula.program import Program
 
@@ -156,7 +157,8 @@ def _exports(unit: Unit, names: dict[Trace, str]) -> Iterator[str]:
         yield f"    case {number}: {names[trace]}({arguments}); return {size};"
     yield from ("    }", "    return 0;", "}", "", "static const struct group groups[] = {")
     for kind in unit.program.groups:
-        laws = [unit.entries[f"{kind}.{law}"] for law in Law._fields]
+        entries = (f"{kind}.{name}" for name in Law._fields + BatchLaw._fields)
+        laws = [unit.entries[entry] for entry in entries if entry in unit.entries]
         signed = int(kind not in unit.program.without_inverses)
         functions = ", ".join(names[law] for law in laws)
         yield f"    {{{len(flat(laws[0].outputs))}, {signed}, {functions}}},"

@@ -12,6 +12,7 @@ from pairing.backends.emit_python import Namespace
 from pairing.backends.passes import Pass, flatten
 from pairing.backends.tracer import Tracer
 from pairing.curves import multiples
+from pairing.curves.batches import BatchLaw
 from pairing.formula.program import Program
 from pairing.formula.structure import assemble, take_apart
 
@@ -51,13 +52,17 @@ class Engine(ABC):
 
         If there is one base and several scalars, base j is its j-th image under the endomorphism.
         """
-        return multiples.interleaved(
-            self._law(group), bases, scalars, group not in self.program.without_inverses
-        )
+        signed = group not in self.program.without_inverses
+        return multiples.interleaved(self._law(group), bases, scalars, signed, self._batch(group))
 
     def buckets(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
         """The same sum, for many bases and positive scalars."""
-        return multiples.by_buckets(self._law(group), bases, scalars)
+        return multiples.by_buckets(self._law(group), bases, scalars, self._batch(group))
+
+    def _batch(self, group: str) -> BatchLaw | None:
+        if f"{group}.chord" not in self.program.entries:
+            return None
+        return BatchLaw(*(partial(self.call, f"{group}.{x}") for x in BatchLaw._fields))
 
     def _law(self, group: str) -> multiples.Law:
         return multiples.Law(*(partial(self.call, f"{group}.{x}") for x in multiples.Law._fields))

@@ -21,7 +21,7 @@ from pairing.backends.form import Form
 from pairing.backends.ir import Op
 from pairing.backends.montgomery import Montgomery
 from pairing.backends.planes import BitPlanes
-from pairing.curves.multiples import bucket_width
+from pairing.curves.multiples import bucket_width, naf_width
 from pairing.fields import SmallCharacteristicField
 from pairing.formula.program import Program
 
@@ -132,20 +132,20 @@ class NativeEngine(Engine):
         return bytes(out)
 
     def combine(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
-        return self._sum(group, bases, scalars, 0)
+        return self._sum(group, bases, scalars, naf_width(bases, scalars), False)
 
     def buckets(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
-        return self._sum(group, bases, scalars, bucket_width(len(bases)))
+        return self._sum(group, bases, scalars, bucket_width(len(bases)), True)
 
     def _sum(
-        self, group: str, bases: Sequence[Handle], scalars: Sequence[int], width: int
+        self, group: str, bases: Sequence[Handle], scalars: Sequence[int], width: int, buckets: bool
     ) -> bytes:
         length = max(map(int.bit_length, scalars)) // 8 + 1
         packed = b"".join([k.to_bytes(length, "little", signed=True) for k in scalars])
         out = bytearray(len(bases[0]))
         number, target = self.program.groups.index(group), self._ffi.from_buffer(out)
-        sizes = len(bases), len(scalars), length
-        if self._lib.combine(self._kernels, number, target, b"".join(bases), packed, *sizes, width):
+        sizes = len(bases), len(scalars), length, width, buckets
+        if self._lib.combine(self._kernels, number, target, b"".join(bases), packed, *sizes):
             raise MemoryError
         return bytes(out)
 

@@ -36,7 +36,7 @@ def integer_chains(n: int, *, sqr: float = 0.5, inv: float = 0) -> dict[str, Cha
         chains[f"window {width}"] = _chain(signed_digits(size, width), sign)
 
     def best_over(table: Collection[int]) -> Chain:
-        choices = [table, [*table, *(-digit for digit in table)]]
+        choices = [table] * (inv > 0) + [[*table, *(-digit for digit in table)]]
         return min((_chain(_lightest_digits(size, digits), sign) for digits in choices), key=price)
 
     table, best = [1], best_over([1])
@@ -68,7 +68,8 @@ def _lightest_digits(n: int, digits: Collection[int]) -> list[int]:
                     finished.append([*chosen, digit])
                 elif left > 0 and (left not in below or total < below[left][0]):
                     below[left] = total, (*chosen, digit)
-        level = below
+        least = min((used for used, _ in below.values()), default=0)
+        level = {rest: x for rest, x in below.items() if x[0] <= least + 1}  # one digit catches up
     return min(finished, key=lambda found: (weight(found), len(found)))
 
 

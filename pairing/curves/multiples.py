@@ -7,6 +7,7 @@ from functools import reduce
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
+from pairing.curves.batches import BatchLaw
 from pairing.fields.powers import (
     cheapest_digits,
     odd_powers,
@@ -47,14 +48,25 @@ def evaluate(
     return total
 
 
-def interleaved(law: Law, bases: Sequence[Any], scalars: Sequence[int], signed: bool = True) -> Any:
+def naf_width(bases: Sequence[Any], scalars: Sequence[int]) -> int:
+    """At the greatest width, a table is used so often that it is worth scaling to Z = 1."""
+    bits = max(map(int.bit_length, scalars)) * (len(scalars) // len(bases))
+    return 5 if bits >= 96 else 4 if bits >= 32 else 2
+
+
+def interleaved(
+    law: Law,
+    bases: Sequence[Any],
+    scalars: Sequence[int],
+    signed: bool = True,
+    batch: BatchLaw | None = None,
+) -> Any:
     """Σ scalars[j]·bases[j] by width-w NAFs that share their doublings, or by unsigned windows.
 
     With one base, the others are its images under the endomorphism, and so are their tables: that
     is the method of Gallant, Lambert and Vanstone, and of Galbraith, Lin and Scott.
     """
-    bits = max(map(int.bit_length, scalars)) * (len(scalars) // len(bases))
-    width = 5 if bits >= 96 else 4 if bits >= 32 else 2
+    width, add = naf_width(bases, scalars), law.add
     recoded = [
         signed_digits(abs(k), width) if signed else window_digits(abs(k), width - 1)
         for k in scalars
@@ -62,9 +74,12 @@ def interleaved(law: Law, bases: Sequence[Any], scalars: Sequence[int], signed: 
     digits = [[d if k > 0 else -d for d in row] for k, row in zip(scalars, recoded, strict=True)]
     largest = max(abs(d) for row in digits for d in row)
     tables = [odd_powers(x, largest, law.double, law.add) for x in bases]
+    if batch and width == 5:
+        scaled, add = iter(batch.scale_all([x for row in tables for x in row])), batch.mixed_sum
+        tables = [[next(scaled) for _ in row] for row in tables]
     while len(tables) < len(scalars):
         tables.append([law.endomorphism(x) for x in tables[-1]])
-    return product_of_powers(tables, digits, law.double, law.add, law.negate)
+    return product_of_powers(tables, digits, law.double, add, law.negate)
 
 
 def signed_windows(k: int, width: int, count: int) -> list[int]:
@@ -75,34 +90,62 @@ def signed_windows(k: int, width: int, count: int) -> list[int]:
 
 
 def bucket_width(count: int) -> int:
-    """The w at which windows, each of `count` + 2^w additions, take the fewest in all."""
-    return min(range(2, 17), key=lambda width: (count + 2**width) / width)
+    """The w at which windows, each of `count` + 2^(w−1) additions and of the running sums over a
+    square of that size, take the least in all.
+    """
+    return min(range(2, 17), key=lambda w: (count + 2 ** (w - 1) + 10 * 2 ** (w / 2)) / w)
 
 
-def by_buckets(law: Law, bases: Sequence[Any], scalars: Sequence[int]) -> Any:
+def by_buckets(
+    law: Law, bases: Sequence[Any], scalars: Sequence[int], batch: BatchLaw | None = None
+) -> Any:
     """Σ scalars[j]·bases[j] by Pippenger's method.
 
-    In each window, the bases with digit ±d go into bucket d. Running sums then give Σ d·bucket[d].
+    In each window, the bases with digit ±d go into bucket d. To get Σ d·bucket[d], the buckets are
+    laid out in a square, and only the sums of its rows and of its columns need to be weighted.
     """
 
-    def plus(total: Any, term: Any) -> Any:
-        return term if total is None else total if term is None else law.add(total, term)
+    def plus(total: Any, *terms: Any) -> Any:
+        present = [x for x in (total, *terms) if x is not None]
+        return reduce(law.add, present) if present else None
+
+    def doubled(x: Any, times: int) -> Any:
+        return x if x is None else reduce(lambda y, _: law.double(y), range(times), x)
+
+    def add_up(buckets: list[list[Any]]) -> None:
+        if batch:
+            batch.add_up(buckets)
+        for bucket in buckets:
+            bucket[:] = [reduce(law.add, bucket)] if bucket else []
+
+    def weighted(buckets: list[list[Any]]) -> Any:
+        total = running = None
+        for bucket in reversed(buckets[1:]):
+            running = plus(running, *bucket)
+            total = plus(total, running)
+        return total
 
     width = bucket_width(len(bases))
+    half, low = 2 ** (width - 1), width // 2
     windows = max(scalars).bit_length() // width + 1
     digits = [signed_windows(k, width, windows) for k in scalars]
+    positive = batch.scale_all(bases) if batch else bases
+    negative = [law.negate(x) for x in positive]
     total = None
     for window in reversed(range(windows)):
-        for _ in range(0 if total is None else width):
-            total = law.double(total)
-        buckets: list[Any] = [None] * (2 ** (width - 1) + 1)
-        for x, row in zip(bases, digits, strict=True):
+        buckets: list[list[Any]] = [[] for _ in range(half + 1)]
+        for x, minus_x, row in zip(positive, negative, digits, strict=True):
             if d := row[window]:
-                buckets[abs(d)] = plus(buckets[abs(d)], x if d > 0 else law.negate(x))
-        running = None
-        for bucket in reversed(buckets[1:]):
-            running = plus(running, bucket)
-            total = plus(total, running)
+                buckets[abs(d)].append(x if d > 0 else minus_x)
+        add_up(buckets)
+        rows: list[list[Any]] = [[] for _ in range((half >> low) + 1)]
+        columns: list[list[Any]] = [[] for _ in range(2**low)]
+        for d, bucket in enumerate(buckets):
+            rows[d >> low] += bucket
+            columns[d % 2**low] += bucket
+        add_up(rows[1:] + columns[1:])
+        total = plus(doubled(total, width - low), weighted(rows))
+        total = plus(doubled(total, low), weighted(columns))
     return total
 
 

@@ -104,14 +104,27 @@ class Jacobian(Projective):
         X1, Y1, Z1, X2, Y2, Z2 = self.X, self.Y, self.Z, other.X, other.Y, other.Z
         ZZ1, ZZ2 = Z1**2, Z2**2
         U1, S1 = X1 * ZZ2, Y1 * (Z2 * ZZ2)
-        H = X2 * ZZ1 - U1
-        R = Y2 * (Z1 * ZZ1) - S1
+        return self._sum(U1, S1, X2 * ZZ1, Y2 * (Z1 * ZZ1), Z1 * Z2)
+
+    @formula
+    def add_mixed(self, other: Jacobian) -> Jacobian:
+        """The same, where Q has Z = 1.
+
+        Cost: 8 mul + 3 sqr + 10 reduce.
+        """
+        X1, Y1, Z1, X2, Y2 = self.X, self.Y, self.Z, other.X, other.Y
+        ZZ1 = Z1**2
+        return self._sum(X1, Y1, X2 * ZZ1, Y2 * (Z1 * ZZ1), Z1)
+
+    def _sum(self, U1: Element, S1: Element, U2: Element, S2: Element, Z: Element) -> Jacobian:
+        """(U1 : S1 : Z) + (U2 : S2 : Z), once both points have one denominator."""
+        H, R = U2 - U1, S2 - S1
         HH = H**2
         HHH = H * HH
         V = U1 * HH
         X3 = R**2 - HHH - 2 * V
         Y3 = (R @ (V - X3) - S1 @ HHH).reduce()
-        return Jacobian(self.curve, X3, Y3, Z1 * Z2 * H)
+        return Jacobian(self.curve, X3, Y3, Z * H)
 
 
 class Homogeneous(Projective):

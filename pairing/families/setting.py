@@ -12,14 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from pairing.curves import Affine, EllipticCurve, Infinity, Jacobian, Point
+from pairing.curves.batches import BatchLaw
 from pairing.curves.maps import Map, ShallueVanDeWoestijne, SimplifiedSWU, solve_for_y
 from pairing.curves.multiples import Law
 from pairing.curves.projective import Projective
 from pairing.families.parameters import AnyParameters
 from pairing.families.subgroups import Subgroup
 from pairing.fields import Constant, Element, Field
-from pairing.fields.compressed import invert_all
 from pairing.fields.element import abbreviate
+from pairing.fields.powers import invert_all
 from pairing.formula import formula, if_zero, uncounted
 from pairing.formula.program import Entry, Program
 from pairing.miller import textbook
@@ -103,7 +104,8 @@ class Setting(ABC):
                 f"{G}.solve": Entry(partial(solve_for_y, E), (x,), xy),
                 f"{G}.clear": Entry(self.subgroups[G].cleared, (G,), G),
             }
-            if self.hash_method != "TAI":
+            if self.p > 3:
+                entries |= _batch_entries(G, x)
                 entries[f"{G}.map"] = Entry(partial(self._map, G), (x,), G)
                 entries[f"{G}.hash"] = Entry(partial(self._hash, G), (xy,), G)
         key = " ".join(map(str, self.parameters.definition))
@@ -186,6 +188,14 @@ def _standard_map(G: str, E: EllipticCurve) -> SimplifiedSWU:
     isogenous = EllipticCurve(E.field, a=element(suite["A"]), b=element(suite["B"]))
     isogeny = [[element(c) for c in polynomial] for polynomial in suite["isogeny"]]
     return SimplifiedSWU(E, isogenous, element(suite["Z"]), isogeny)
+
+
+def _batch_entries(G: str, x: str) -> dict[str, Entry]:
+    signatures = (x, x, x), (x, x), (G, x), (G, x, G), (G, G, G), (G, G, x), (G, G, x, G)
+    return {
+        f"{G}.{name}": Entry(function, kinds[:-1], kinds[-1])
+        for (name, function), kinds in zip(BatchLaw()._asdict().items(), signatures, strict=True)
+    }
 
 
 def _equation(P: Projective) -> Element:

@@ -19,7 +19,7 @@ from pairing.fields.cyclotomic import cyclotomic_residual
 from pairing.formula import phase, uncounted
 from pairing.formula.program import Entry
 from pairing.miller import stored
-from pairing.miller.final import easy_part
+from pairing.miller.final import WithSeedChains, easy_part
 from pairing.miller.loop import HOMOGENEOUS, Walk
 
 
@@ -27,6 +27,7 @@ class SexticSetting(Setting):
     """G1 on `curve`, G2 on `twist`, and GT in the top field of `tower`."""
 
     parameters: Parameters
+    shared_loops = (8, 4, 2, 1)
     stored_loops = (2, 1)
 
     @uncounted()
@@ -115,7 +116,8 @@ class SexticSetting(Setting):
         return self._loop([stored.Replay(self.twist, P, lines) for P, lines in pairs])
 
     def _final(self, hard_part: Callable[[Cyclotomic, int], Cyclotomic], f: Element) -> Cyclotomic:
-        return hard_part(easy_part(self.tower, f), self.seed)
+        g = WithSeedChains(self.tower, easy_part(self.tower, f).value)
+        return Cyclotomic(self.tower, hard_part(g, self.seed).value)
 
     def lifted(self, Q: Point) -> Affine | Infinity:
         return self.twist.untwist(Q)

@@ -8,10 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from operator import mul
 
 from pairing.fields.element import Element, Field
+from pairing.fields.powers import invert_all
 from pairing.fields.tower import SexticTower
 from pairing.formula import formula, if_zero, operation
 from pairing.formula.structure import Composite
@@ -98,14 +97,3 @@ def decompress(elements: Sequence[Compressed]) -> list[Element]:
         g.completed(numerator * inverse)
         for g, (numerator, _), inverse in zip(elements, fractions, inverses, strict=True)
     ]
-
-
-def invert_all(xs: Sequence[Element]) -> list[Element]:
-    """The inverses of n non-zero elements, for 3(n − 1) products and one inversion (Montgomery)."""
-    prefixes = list(accumulate(xs, mul))
-    remaining = prefixes.pop().inverse()  # 1/(x_0 ⋯ x_j), as j falls
-    inverses = []
-    for x, prefix in zip(reversed(xs[1:]), reversed(prefixes), strict=True):
-        inverses.append(remaining * prefix)
-        remaining = remaining * x
-    return [remaining, *reversed(inverses)]

@@ -1,13 +1,15 @@
-"""Powers in any group, given its operations. Nothing here knows what the elements are."""
+"""Powers and inverses in any group, given its operations. Nothing here knows what the elements are."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import accumulate
+from operator import methodcaller, mul
 from typing import TypeVar
 
 T = TypeVar("T")
+_INVERSE = methodcaller("inverse")
 
 
 def binary_digits(n: int) -> list[int]:
@@ -101,3 +103,16 @@ def product_of_powers(
     while factors:
         result = reduce(multiply, factors.pop(), square(result))
     return result
+
+
+def invert_all(
+    xs: Sequence[T], multiply: Callable[[T, T], T] = mul, invert: Callable[[T], T] = _INVERSE
+) -> list[T]:
+    """The inverses of n elements, for 3(n − 1) products and one inversion (Montgomery)."""
+    prefixes = list(accumulate(xs, multiply))
+    remaining = invert(prefixes.pop())  # 1/(x_0 ⋯ x_j), as j falls
+    inverses = []
+    for x, prefix in zip(reversed(xs[1:]), reversed(prefixes), strict=True):
+        inverses.append(multiply(remaining, prefix))
+        remaining = multiply(remaining, x)
+    return [remaining, *reversed(inverses)]

@@ -24,6 +24,7 @@ class Program:
 
     `kinds` has an example of each kind of value. A kind K that is a group has the entries
     "K.add", "K.double", "K.negate" and "K.endomorphism", whichever way it is usually written.
+    A group of points may have those of a `BatchLaw` too.
     """
 
     name: str

@@ -34,7 +34,8 @@ def integers(name: str, values: Any) -> tuple[int, ...]:
         values, Iterable
     ):
         raise TypeError(f"{name} must be a sequence of integers, not {type(values).__name__}")
-    return tuple([integer(f"each entry of {name}", value) for value in values])
+    label = f"each entry of {name}"
+    return tuple([value if type(value) is int else integer(label, value) for value in values])
 
 
 def as_bytes(name: str, value: Any) -> bytes:

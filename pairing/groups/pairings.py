@@ -63,6 +63,10 @@ class Curve:
         2u(6u² + 3u + 1) on a BN curve of seed u, 3 on a BLS curve and on bw13_310, and 1 elsewhere.
         "blst", "mcl", "arkworks", "gnark", "noble" and "py_ecc" give that library's value.
         """
+        if type(P) is GroupPoint is type(Q) and P._space is self.G1 and Q._space is self.G2:
+            # The usual case takes a short way: the general one costs 3% of a pairing.
+            if not (P.is_identity or Q.is_identity):
+                return self._finished(self._shared_loop("miller.1", [((P, Q), P, Q)]), convention)
         return self.pair_product([(P, Q)], convention)
 
     def pair_product(self, pairs: Iterable[Pair], convention: str = "exact") -> TargetElement:

@@ -39,7 +39,7 @@ class Value:
 
     def _on(self, engine: Engine) -> Handle:
         own = self._space._engine
-        if engine.name == own.name:
+        if engine is own or engine.name == own.name:
             return self._handle
         return engine.load(self._space.name, own.store(self._handle))
 
@@ -94,7 +94,7 @@ class Space(Generic[V]):
         return own if program is None else engine_for(program, own.name)
 
     def _received(self, worker: Engine, handle: Handle) -> V:
-        if worker.name == self._engine.name:
+        if worker is self._engine or worker.name == self._engine.name:
             return self._value_class(self, handle)
         return self._load(worker.store(handle))
 
@@ -105,7 +105,7 @@ class Space(Generic[V]):
 
     def _require(self, value: object, role: str) -> V:
         """The value, if it belongs here."""
-        if isinstance(value, self._value_class) and value._space == self:
+        if isinstance(value, self._value_class) and (value._space is self or value._space == self):
             return value
         expected = f"{role} must be a {self._noun} of {self.curve.name}"
         if isinstance(value, bytes | bytearray | memoryview):

@@ -7,8 +7,24 @@ polynomials in the seed u. Comments give the exponent that has been reached.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Self
+
+from pairing.curves.chains import integer_chain
 from pairing.fields import Cyclotomic, Element, SexticTower
 from pairing.formula import formula, phase
+
+
+_searched_chain = lru_cache(maxsize=64)(integer_chain)
+
+
+class WithSeedChains(Cyclotomic):
+    """A dense seed is used so often that its chain is worth a search, in place of windows."""
+
+    @formula
+    def windowed_power(self, digits: Sequence[int]) -> Self:
+        return _searched_chain(sum(d << i for i, d in enumerate(digits))).run(self)
 
 
 @formula

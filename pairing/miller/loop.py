@@ -79,6 +79,8 @@ def miller_loop(n: int, walks: Sequence[Moves], signed: bool = True) -> Element:
             f = lines.pop() * lines.pop()
         else:
             f = lines.pop().dense()
+        while len(walks) > 1 and len(lines) > 1:  # 24 products in Fq for two lines, against 26
+            f = f * (lines.pop() * lines.pop())
         for line in lines:
             f = f * line
     if f is None:

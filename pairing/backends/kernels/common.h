@@ -20,4 +20,12 @@ struct group {
     void (*twice)(limb *, const limb *);
     void (*negate)(limb *, const limb *);
     void (*endomorphism)(limb *, const limb *);
+    /* Those of a `BatchLaw`, or NULL. */
+    void (*multiply)(limb *, const limb *, const limb *);
+    void (*invert)(limb *, const limb *);
+    void (*denominator)(limb *, const limb *);
+    void (*scaled)(limb *, const limb *, const limb *);
+    void (*mixed_sum)(limb *, const limb *, const limb *);
+    void (*run)(limb *, const limb *, const limb *);
+    void (*chord)(limb *, const limb *, const limb *, const limb *);
 };

@@ -12,10 +12,10 @@ struct core {
     /* Run a formula on its arguments, which lie one after another. */
     void (*call)(int number, limb *out, const limb *in);
     /* Σ scalars[j]·bases[j], for signed little-endian scalars of `length` bytes, not all 0. With one
-       base, the others are its images under the endomorphism. A `width` other than 0 asks for
-       buckets. The result is 0, or -1 if memory ran out. */
+       base, the others are its images under the endomorphism. `width` is that of a NAF, or of a
+       window of `buckets`. The result is 0, or -1 if memory ran out. */
     int (*combine)(int group, limb *out, const limb *bases, const uint8_t *scalars, size_t given,
-                   size_t count, size_t length, int width);
+                   size_t count, size_t length, int width, int buckets);
     /* Take `count` elements into the form that the kernels hold, or out of it. */
     void (*convert)(int into, limb *out, const limb *in, size_t count);
 };

@@ -11,10 +11,10 @@ static void call(int number, limb *out, const limb *in) {
 }
 
 static int combine(int group, limb *out, const limb *bases, const uint8_t *scalars, size_t given,
-                   size_t count, size_t length, int width) {
+                   size_t count, size_t length, int width, int buckets) {
     const struct group *G = &groups[group];
-    int failed = width ? by_buckets(G, out, bases, scalars, count, length, width)
-                       : interleaved(G, out, bases, scalars, given, count, length);
+    int failed = buckets ? by_buckets(G, out, bases, scalars, count, length, width)
+                         : interleaved(G, out, bases, scalars, given, count, length, width);
     if (!failed) make_canonical(out, G->size);
     return failed;
 }

@@ -36,9 +36,9 @@ static void call(int kernels, int number, void *out, const char *in) {
 }
 
 static int combine(int kernels, int group, void *out, const char *bases, const char *scalars,
-                   size_t given, size_t count, size_t length, int width) {
+                   size_t given, size_t count, size_t length, int width, int buckets) {
     return cores[kernels]->combine(group, out, (const void *)bases, (const uint8_t *)scalars, given,
-                                   count, length, width);
+                                   count, length, width, buckets);
 }
 
 static void repeat_call(int kernels, int number, void *out, const char *in, size_t times) {

@@ -1,5 +1,6 @@
 /* The loops over run-time scalars, in any group. `curves/multiples.py` has them in Python. */
 
+#include "batches.h"
 #include <stdlib.h>
 
 /* Bits i to i + width − 1 of a signed scalar, for a width up to 16. */
@@ -16,8 +17,11 @@ struct sum {
     int started;
 };
 
-static void add_to(const struct group *G, struct sum *sum, const limb *term, limb **spare) {
-    if (sum->started) G->add(*spare, sum->value, term);
+typedef void addition(limb *, const limb *, const limb *);
+
+static void add_to(const struct group *G, addition *add, struct sum *sum, const limb *term,
+                   limb **spare) {
+    if (sum->started) add(*spare, sum->value, term);
     else memcpy(*spare, term, G->size * sizeof(fp));
     limb *old = sum->value;
     sum->value = *spare, sum->started = 1, *spare = old;
@@ -47,10 +51,11 @@ static int recode(int8_t *digits, const uint8_t *scalar, size_t length, int widt
 }
 
 static int interleaved(const struct group *G, limb *out, const limb *bases, const uint8_t *scalars,
-                       size_t given, size_t count, size_t length) {
-    const int width = length * (count / given) > 12 ? 5 : 4;
+                       size_t given, size_t count, size_t length, int width) {
+    const int scale = G->chord && width == 5;
     const size_t size = G->size * N, places = 8 * length, odd = (size_t)1 << (width - 2);
-    limb *memory = malloc((count * odd + 3) * size * sizeof(limb));
+    const size_t slots = (count + scale * given) * odd + 3;
+    limb *memory = malloc((slots * size + scale * batch_limbs(G)) * sizeof(limb));
     int8_t *digits = calloc(count, places);
     if (!memory || !digits) return free(memory), free(digits), -1;
     limb *spare = memory + size, *term = spare + size, *tables = term + size;
@@ -61,59 +66,86 @@ static int interleaved(const struct group *G, limb *out, const limb *bases, cons
         int found = recode(digits + j * places, scalar, length, width, G->negates_cheaply);
         if (found > largest) largest = found;
     }
-    for (size_t j = 0; j < count; j++) {
-        limb *table = tables + j * odd * size;
-        if (j >= given) {
-            for (int k = 0; k <= largest / 2; k++)
-                G->endomorphism(table + k * size, table - odd * size + k * size);
-            continue;
-        }
+    const size_t entries = (size_t)largest / 2 + 1, stride = entries * size;
+    limb *unscaled = tables + scale * count * stride;
+    for (size_t j = 0; j < given; j++) {
+        limb *table = unscaled + j * stride;
         memcpy(table, bases + j * size, size * sizeof(limb));
-        if (largest > 1) G->twice(term, table);
-        for (int k = 0; k < largest / 2; k++) G->add(table + (k + 1) * size, table + k * size, term);
+        if (entries > 1) G->twice(term, table);
+        for (size_t k = 1; k < entries; k++) G->add(table + k * size, table + (k - 1) * size, term);
     }
+    if (scale) {
+        struct batch batch;
+        start_batch(&batch, G, memory + slots * size);
+        scale_all(&batch, tables, unscaled, given * entries);
+    }
+    for (size_t k = given * entries; k < count * entries; k++)
+        G->endomorphism(tables + k * size, tables + k * size - stride);
 
     struct sum sum = {memory, 0};
     for (size_t i = places; i--;) {
         double_sum(G, &sum, &spare);
         for (size_t j = 0; j < count; j++) {
             int digit = digits[j * places + i];
-            const limb *multiple = tables + (j * odd + abs(digit) / 2) * size;
-            if (digit < 0) G->negate(term, multiple);
-            if (digit) add_to(G, &sum, digit < 0 ? term : multiple, &spare);
+            if (!digit) continue;
+            const limb *multiple = tables + j * stride + (size_t)abs(digit) / 2 * size;
+            if (digit < 0) G->negate(term, multiple), multiple = term;
+            add_to(G, scale ? G->mixed_sum : G->add, &sum, multiple, &spare);
         }
     }
     memcpy(out, sum.value, size * sizeof(limb));
     return free(memory), free(digits), 0;
 }
 
+/* total = 2^doublings·total + Σ d·buckets[d], for 0 < d ≤ last. */
+static void add_weighted(const struct group *G, struct sum *total, int doublings,
+                         const limb *const *buckets, size_t last, struct sum *running, limb **spare) {
+    while (doublings--) double_sum(G, total, spare);
+    running->started = 0;
+    for (size_t d = last; d; d--) {
+        if (buckets[d]) add_to(G, G->chord ? G->mixed_sum : G->add, running, buckets[d], spare);
+        if (running->started) add_to(G, G->add, total, running->value, spare);
+    }
+}
+
 static int by_buckets(const struct group *G, limb *out, const limb *bases, const uint8_t *scalars,
                       size_t count, size_t length, int width) {
-    const size_t size = G->size * N, half = (size_t)1 << (width - 1);
-    limb *memory = malloc((half + 4) * size * sizeof(limb));
-    struct sum *buckets = malloc(half * sizeof(struct sum));
+    const int low = width / 2;
+    const size_t size = G->size * N, half = (size_t)1 << (width - 1), side = (size_t)1 << low;
+    const size_t rows = half + 1, columns = rows + half / side + 1, all = columns + side;
+    const size_t slots = 3 + 3 * count + 2 * half; /* ±bases, and a window's sums */
+    limb *memory = malloc((slots * size + batch_limbs(G)) * sizeof(limb));
+    const limb **buckets = malloc(all * sizeof(limb *));
     if (!memory || !buckets) return free(memory), free(buckets), -1;
-    limb *spare = memory + half * size, *term = spare + size;
-    struct sum total = {term + size, 0}, running = {term + 2 * size, 0};
-    for (size_t k = 0; k < half; k++) buckets[k].value = memory + k * size;
+    limb *spare = memory, *positive = memory + 3 * size, *negative = positive + count * size;
+    struct sum total = {memory + size, 0}, running = {memory + 2 * size, 0};
+
+    struct batch batch;
+    start_batch(&batch, G, memory + slots * size);
+    batch.buckets = buckets;
+    if (G->chord) scale_all(&batch, positive, bases, count);
+    else memcpy(positive, bases, count * size * sizeof(limb));
+    for (size_t j = 0; j < count; j++) G->negate(negative + j * size, positive + j * size);
 
     for (size_t window = (8 * length + width - 1) / width; window--;) {
-        for (int i = 0; i < width; i++) double_sum(G, &total, &spare);
-        for (size_t k = 0; k < half; k++) buckets[k].started = 0;
+        for (size_t k = 0; k < all; k++) buckets[k] = NULL;
+        batch.unused = negative + count * size;
         for (size_t j = 0; j < count; j++) {
             /* Booth's digits: the window's top bit counts as negative, and again in the next. */
             const uint8_t *scalar = scalars + j * length;
             int digit = bits(scalar, length, window * width, width);
-            digit -= (digit & half) << 1;
+            digit -= (digit & (int)half) << 1;
             if (window) digit += bits(scalar, length, window * width - 1, 1);
-            if (digit < 0) G->negate(term, bases + j * size);
-            if (digit) add_to(G, &buckets[abs(digit) - 1], digit < 0 ? term : bases + j * size, &spare);
+            if (digit) deposit(&batch, abs(digit), (digit < 0 ? negative : positive) + j * size);
         }
-        running.started = 0;
-        for (size_t k = half; k--;) {
-            if (buckets[k].started) add_to(G, &running, buckets[k].value, &spare);
-            if (running.started) add_to(G, &total, running.value, &spare);
+        settle(&batch);
+        for (size_t d = 1; d <= half; d++) {
+            if (buckets[d] && d / side) deposit(&batch, rows + d / side, buckets[d]);
+            if (buckets[d] && d % side) deposit(&batch, columns + d % side, buckets[d]);
         }
+        settle(&batch);
+        add_weighted(G, &total, width - low, buckets + rows, half / side, &running, &spare);
+        add_weighted(G, &total, low, buckets + columns, side - 1, &running, &spare);
     }
     memcpy(out, total.value, size * sizeof(limb));
     return free(memory), free(buckets), 0;

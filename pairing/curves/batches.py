@@ -1,0 +1,82 @@
+"""Points with Z = 1, whose sums are cheap when many of them share one inversion.
+
+The points are Jacobian, on a curve y² = x³ + a·x + b. Infinity keeps Z = 0. No denominator is ever
+0, so that one exceptional point does not spoil the inversion of all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import mul
+from typing import Any, NamedTuple
+
+from pairing.curves.projective import Jacobian
+from pairing.fields import Element
+from pairing.fields.powers import invert_all
+from pairing.formula import if_zero
+
+
+def denominator(P: Jacobian) -> Element:
+    return if_zero(P.Z, lambda: P.Z.field.one, lambda: P.Z)
+
+
+def scaled(P: Jacobian, inverse: Element) -> Jacobian:
+    """P with Z = 1, given the inverse of its `denominator`."""
+    return if_zero(P.Z, lambda: P, lambda: Jacobian.of(P.normalized(inverse)))
+
+
+def mixed_sum(P: Jacobian, Q: Jacobian) -> Jacobian:
+    """P + Q, where only Q has been scaled."""
+    R = P.add_mixed(Q)
+    return if_zero(Q.Z, lambda: P, lambda: if_zero(R.Z, lambda: P._add(Q), lambda: R))
+
+
+def run(P: Jacobian, Q: Jacobian) -> Element:
+    """The denominator of the slope through two scaled points."""
+    Δx, y = Q.X - P.X, P.Y
+    return if_zero(Δx, lambda: if_zero(y, lambda: y.field.one, lambda: 2 * y), lambda: Δx)
+
+
+def chord(P: Jacobian, Q: Jacobian, inverse: Element) -> Jacobian:
+    """The scaled sum of two scaled points, given the inverse of their `run`.
+
+    Cost: 2 mul + 1 sqr + 3 reduce.
+    """
+    E = P.curve
+
+    def with_rise(rise: Element) -> Jacobian:
+        λ = rise * inverse
+        x = λ**2 - P.X - Q.X
+        return Jacobian(E, x, λ * (P.X - x) - P.Y, P.Z)
+
+    def same_x() -> Jacobian:
+        return if_zero(P.Y + Q.Y, P._identity, lambda: with_rise(3 * P.X**2 + E.a.value))
+
+    def finite() -> Jacobian:
+        return if_zero(Q.X - P.X, same_x, lambda: with_rise(Q.Y - P.Y))
+
+    return if_zero(P.Z, lambda: Q, lambda: if_zero(Q.Z, lambda: P, finite))
+
+
+class BatchLaw(NamedTuple):
+    """The formulas above, and the field's product and inverse, as some backend runs them."""
+
+    multiply: Callable[..., Any] = mul
+    invert: Callable[..., Any] = lambda x: x.inverse()
+    denominator: Callable[..., Any] = denominator
+    scaled: Callable[..., Any] = scaled
+    mixed_sum: Callable[..., Any] = mixed_sum
+    run: Callable[..., Any] = run
+    chord: Callable[..., Any] = chord
+
+    def scale_all(self, points: Sequence[Any]) -> list[Any]:
+        inverses = invert_all([*map(self.denominator, points)], self.multiply, self.invert)
+        return [*map(self.scaled, points, inverses)]
+
+    def add_up(self, buckets: Sequence[list[Any]]) -> None:
+        """Replace the scaled points in each list by their sum, with one inversion a round."""
+        while pairs := [(b, b.pop(), b.pop()) for b in buckets for _ in range(len(b) // 2)]:
+            runs = [self.run(P, Q) for _, P, Q in pairs]
+            inverses = invert_all(runs, self.multiply, self.invert)
+            for (bucket, P, Q), inverse in zip(pairs, inverses, strict=True):
+                bucket.append(self.chord(P, Q, inverse))
