@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from pairing.backends.ir import Trace
 
@@ -18,7 +19,7 @@ class Form(ABC):
     """From the one that runs anywhere to the fastest. Each is a compilation of its own."""
     fold_shift = 0
 
-    @property
+    @cached_property
     def size(self) -> int:
         return self.limbs * LIMB_BITS // 8
 

@@ -53,26 +53,25 @@ def root(x: Element, ν: Constant) -> Element:
         return if_zero(x, lambda: x, lambda: _quadratic_root(x, ν))
     if x.field.subfields and len(x.coefficients) % 2:
         return if_zero(x, lambda: x, lambda: _odd_degree_root(x, ν))
-    return _tonelli_shanks(x, ν)
+    return x * _tonelli_shanks(x, ν)
 
 
 def _tonelli_shanks(x: Element, ν: Constant) -> Element:
-    """Where the field has 3 (mod 4) elements, this is one power."""
+    """w with x·w² = 1, or else ν. Where the field has 3 (mod 4) elements, this is one power."""
     odd, corrections = _corrections(ν, x.field)
     w = windowed_power(x, odd // 2)
-    y = x * w
-    state = y, y * w  # y² = x·error throughout, and the order of error falls to 1
-    for n, (y_factor, error_factor) in enumerate(corrections):
-        state = _corrected(state, len(corrections) - 1 - n, y_factor, error_factor)
+    state = w, x * w**2  # the second is the error, whose order falls to 1
+    for n, (w_factor, error_factor) in enumerate(corrections):
+        state = _corrected(state, len(corrections) - 1 - n, w_factor, error_factor)
     return state[0]
 
 
 def _corrected(
-    state: tuple[Element, Element], squarings: int, y_factor: Constant, error_factor: Constant
+    state: tuple[Element, Element], squarings: int, w_factor: Constant, error_factor: Constant
 ) -> tuple[Element, Element]:
-    y, error = state
+    w, error = state
     probe = error ** (1 << squarings)
-    return if_zero(probe - 1, lambda: state, lambda: (y_factor * y, error_factor * error))
+    return if_zero(probe - 1, lambda: state, lambda: (w_factor * w, error_factor * error))
 
 
 @lru_cache(maxsize=64)
@@ -110,12 +109,12 @@ def _quadratic_root(x: Element, ν: Constant) -> Element:
     x0, x1 = square.coefficients
     half_sum = (x0 + n) / 2
     d = if_zero(half_sum, lambda: x0, lambda: half_sum)
-    s = root(d, β)
-    other = x1 / (2 * s)
+    w = root(d, β) / d if d.field.subfields else _tonelli_shanks(d, β)
+    s, other = d * w, x1 * w / 2
     return if_zero(
         s**2 - d,
         lambda: x.field.element(s, other),
-        lambda: x.field.element(β * other, _reciprocal(β) * s),
+        lambda: x.field.element(other, _reciprocal(β) * s),
     )
 
 

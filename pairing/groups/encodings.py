@@ -8,6 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, TypeVar
 
 import gmpy2
@@ -34,14 +35,15 @@ class Words:
         return b"".join([n.to_bytes(self.size, self.order) for n in self._arranged(ints)])
 
     def unpack(self, data: bytes) -> list[int]:
-        starts = range(0, len(data), self.size)
-        return self._arranged([int.from_bytes(data[i : i + self.size], self.order) for i in starts])
+        size, order = self.size, self.order
+        starts = range(0, len(data), size)
+        return self._arranged([int.from_bytes(data[i : i + size], order) for i in starts])
 
     def _arranged(self, ints: Sequence[int]) -> list[int]:
-        n = self.degree
-        if not self.highest_first:
-            return list(ints)
-        return [c for i in range(0, len(ints), n) for c in reversed(ints[i : i + n])]
+        n, arranged = self.degree, list(ints)
+        for i in range(0, len(ints) if self.highest_first else 0, n):
+            arranged[i : i + n] = ints[i : i + n][::-1]
+        return arranged
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,9 @@ class PointFormat(ABC):
 
     def sign(self, y: Sequence[int]) -> int:
         """sgn0 of RFC 9380."""
-        return next((n & 1 for n in y if n), 0)
+        return next(filter(None, y), 0) & 1
 
-    @property
+    @cached_property
     def _count(self) -> int:
         return self.words.degree * (1 if self.compressed else 2)
 
@@ -102,7 +104,7 @@ class Zcash(PointFormat):
     """Three flags in the top bits: compressed, infinity, and the greater y."""
 
     def sign(self, y: Sequence[int]) -> int:
-        return next((int(2 * c > self.words.q) for c in reversed(y) if c), 0)
+        return int(2 * next(filter(None, reversed(y)), 0) > self.words.q)
 
     def encode(self, ints: Sequence[int]) -> bytes:
         body, flags = self._body(ints), 4 * self.compressed + 2 * (not ints) + self._sign_of(ints)

@@ -97,10 +97,8 @@ class PointGroup(Group[GroupPoint]):
 
     def msm(self, points: Iterable[GroupPoint], scalars: Iterable[SupportsIndex]) -> GroupPoint:
         """Σ scalars[j]·points[j]."""
-        bases, numbers = (
-            [self._require(P, "each point") for P in points],
-            integers("scalars", scalars),
-        )
+        bases = [self._require(P, "each point") for P in points]
+        numbers = integers("scalars", scalars)
         if len(bases) != len(numbers):
             raise ValueError(f"there are {len(bases)} points and {len(numbers)} scalars")
         terms = [(P, k) for P, n in zip(bases, numbers, strict=True) if (k := n % self.order)]

@@ -1,8 +1,8 @@
 /* Points with Z = 1 that share their inversions. `curves/batches.py` has this in Python. */
 
-enum { BATCH = 256 };
+enum { BATCH = 512 };
 
-/* Two points of one bucket that wait to be added. */
+/* Two points of one bucket that wait to be added, or one point that waits to be scaled. */
 struct pair {
     const limb *first, *second;
     size_t bucket;
@@ -10,69 +10,74 @@ struct pair {
 
 struct batch {
     const struct group *G;
-    limb *values, *inverses; /* BATCH elements each, and two more to work in */
-    const limb **buckets;    /* each holds a point, or NULL */
-    limb *unused;            /* where the next sum goes */
+    limb *memory;         /* of `batch_limbs` */
+    limb *unused;         /* where the next result goes */
+    const limb **buckets; /* each holds a point, or NULL */
     size_t waiting;
     struct pair pairs[BATCH];
 };
 
 static size_t batch_limbs(const struct group *G) { return (2 * BATCH + 2) * (G->size / 3 * N); }
 
-static void start_batch(struct batch *batch, const struct group *G, limb *memory) {
-    batch->G = G, batch->waiting = 0;
-    batch->values = memory, batch->inverses = memory + BATCH * (G->size / 3 * N);
-}
-
-/* Montgomery's trick. inverses[i] first holds the product of values[0..i]. */
-static void invert_all(struct batch *batch, size_t count) {
+/* The results of all that wait, by Montgomery's trick. Each of its products waits for the last, so
+   the other work goes in between. */
+static void share_inversion(struct batch *batch) {
     const struct group *G = batch->G;
-    const size_t size = G->size / 3 * N;
-    limb *x = batch->values, *y = batch->inverses;
-    limb *remaining = y + BATCH * size, *next = remaining + size;
-    memcpy(y, x, size * sizeof(limb));
-    for (size_t i = 1; i < count; i++) G->multiply(y + i * size, y + (i - 1) * size, x + i * size);
-    G->invert(remaining, y + (count - 1) * size);
-    for (size_t i = count; --i;) {
-        G->multiply(next, remaining, x + i * size);
-        G->multiply(y + i * size, remaining, y + (i - 1) * size);
-        limb *old = remaining;
-        remaining = next, next = old;
+    const size_t size = G->size * N, third = size / 3, count = batch->waiting;
+    limb *x = batch->memory, *products = x + BATCH * third;
+    limb *remaining = products + BATCH * third, *next = remaining + third;
+
+    for (size_t i = 0; i < count; i++) {
+        const struct pair *pair = &batch->pairs[i];
+        limb *own = i ? x + i * third : products;
+        if (pair->second) G->run(own, pair->first, pair->second);
+        else G->denominator(own, pair->first);
+        if (i) G->multiply(products + i * third, products + (i - 1) * third, own);
     }
-    memcpy(y, remaining, size * sizeof(limb));
+    G->invert(remaining, products + (count - 1) * third);
+    for (size_t i = count; i--;) {
+        const struct pair *pair = &batch->pairs[i];
+        limb *inverse = remaining, *out = batch->unused + i * size;
+        if (i) {
+            G->multiply(inverse = products + i * third, remaining, products + (i - 1) * third);
+            G->multiply(next, remaining, x + i * third);
+            limb *old = remaining;
+            remaining = next, next = old;
+        }
+        if (pair->second) G->chord(out, pair->first, pair->second, inverse);
+        else G->scaled(out, pair->first, inverse);
+    }
 }
 
 static void scale_all(struct batch *batch, limb *out, const limb *points, size_t count) {
-    const struct group *G = batch->G;
-    const size_t size = G->size * N, third = size / 3;
-    for (size_t n; count; count -= n, points += n * size, out += n * size) {
-        n = count < BATCH ? count : BATCH;
-        for (size_t i = 0; i < n; i++) G->denominator(batch->values + i * third, points + i * size);
-        invert_all(batch, n);
-        for (size_t i = 0; i < n; i++)
-            G->scaled(out + i * size, points + i * size, batch->inverses + i * third);
+    const size_t size = batch->G->size * N;
+    for (size_t done = 0; done < count; done += BATCH) {
+        batch->unused = out + done * size;
+        batch->waiting = count - done < BATCH ? count - done : BATCH;
+        for (size_t i = 0; i < batch->waiting; i++)
+            batch->pairs[i] = (struct pair){points + (done + i) * size, NULL, 0};
+        share_inversion(batch);
     }
+    batch->waiting = 0;
 }
 
 static void pair_up(struct batch *batch, size_t k, const limb *point) {
     const limb *other = batch->buckets[k];
     if (other) batch->pairs[batch->waiting++] = (struct pair){point, other, k};
     batch->buckets[k] = other ? NULL : point;
+    __builtin_prefetch(point), __builtin_prefetch(point + batch->G->size * N / 2);
 }
 
-/* Each sum goes back to its bucket, where it may have to wait again. A group without chords
-   has its ordinary sum. */
+/* Each sum goes back to its bucket, where it may have to wait again. A group without chords has its
+   ordinary sum. */
 static void add_pairs(struct batch *batch) {
     const struct group *G = batch->G;
-    const size_t size = G->size * N, third = size / 3, count = batch->waiting;
-    for (size_t i = 0; G->chord && i < count; i++)
-        G->run(batch->values + i * third, batch->pairs[i].first, batch->pairs[i].second);
-    if (G->chord) invert_all(batch, count);
+    const size_t count = batch->waiting;
+    if (G->chord) share_inversion(batch);
     batch->waiting = 0;
-    for (size_t i = 0; i < count; i++, batch->unused += size) {
+    for (size_t i = 0; i < count; i++, batch->unused += G->size * N) {
         struct pair pair = batch->pairs[i];
-        if (G->chord) G->chord(batch->unused, pair.first, pair.second, batch->inverses + i * third);
-        else G->add(batch->unused, pair.first, pair.second);
+        if (!G->chord) G->add(batch->unused, pair.first, pair.second);
         pair_up(batch, pair.bucket, batch->unused);
     }
 }

@@ -76,7 +76,7 @@ static int interleaved(const struct group *G, limb *out, const limb *bases, cons
     }
     if (scale) {
         struct batch batch;
-        start_batch(&batch, G, memory + slots * size);
+        batch.G = G, batch.memory = memory + slots * size;
         scale_all(&batch, tables, unscaled, given * entries);
     }
     for (size_t k = given * entries; k < count * entries; k++)
@@ -120,9 +120,7 @@ static int by_buckets(const struct group *G, limb *out, const limb *bases, const
     limb *spare = memory, *positive = memory + 3 * size, *negative = positive + count * size;
     struct sum total = {memory + size, 0}, running = {memory + 2 * size, 0};
 
-    struct batch batch;
-    start_batch(&batch, G, memory + slots * size);
-    batch.buckets = buckets;
+    struct batch batch = {.G = G, .memory = memory + slots * size, .buckets = buckets};
     if (G->chord) scale_all(&batch, positive, bases, count);
     else memcpy(positive, bases, count * size * sizeof(limb));
     for (size_t j = 0; j < count; j++) G->negate(negative + j * size, positive + j * size);

@@ -144,7 +144,7 @@ class Kernels:
     def _is_zero(self) -> Iterator[str]:
         """Set the zero flag if the folded value at rdi is 0 or p."""
         a = limbs_at("%rdi", self.n)
-        yield from (f"mov {a[0]}, %rax", *(f"or {x}, %rax" for x in a[1:]), "jz 1f")
+        yield from (f"cmpq $0, {a[0]}", "jz 2f")  # p is odd
         for x, y in zip(a, self._p, strict=True):
             yield from (f"mov {x}, %rax", f"cmp {y}, %rax", "jne 1f")
-        yield "1:"
+        yield from ("1: ret", "2:", _CLEAR_FLAGS, *(f"or {x}, %rax" for x in a[1:]))
