@@ -2,19 +2,45 @@
 
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-NATIVE_CURVES = ["bn254n", "alt_bn128", "bls12_381", "bw13_310", "bn446", "bls12_446", "bls24_315"]
-NATIVE_CURVES += ["ss512", "ss2_271", "ss3_97", "mnt6", "bn256_dclxvi", "bn257_dclxvi"]
-NATIVE_PAPERS = ["aranha_bn254n", "aranha_alt_bn128", "aranha_bn446"]
-NATIVE_PAPERS += ["naehrig_bn257_dclxvi", "naehrig_bn256_dclxvi", "ghosh_bn254n"]
+# The slowest come first, so that no core waits at the end.
+NATIVE_CURVES = ["bw19_286", "bw13_310", "bls24_315", "mnt6", "bls12_377", "bls12_381", "bn462"]
+NATIVE_CURVES += ["bn446", "bls12_446", "bn257_dclxvi", "bn256_dclxvi", "alt_bn128", "bn254n"]
+NATIVE_CURVES += ["ss512", "ss2_271", "ss3_97"]
+NATIVE_PAPERS = ["naehrig_bn257_dclxvi", "naehrig_bn256_dclxvi", "ghosh_bn254n"]
+NATIVE_PAPERS += ["aranha_bn254n", "aranha_alt_bn128", "aranha_bn446"]
 
 sys.path.insert(0, str(Path(__file__).parent))
+
+
+def chosen_cores() -> list[str]:
+    """All of them, or those that PAIRING_NATIVE names."""
+    known = NATIVE_CURVES + NATIVE_PAPERS
+    names = os.environ.get("PAIRING_NATIVE", "").replace(",", " ").split()
+    if unknown := sorted({*names} - {*known}):
+        sys.exit(f"PAIRING_NATIVE names {', '.join(unknown)}; choose from {', '.join(known)}")
+    return [name for name in known if name in names or not names]
+
+
+def write_sources(module: str, folder: Path) -> list[Path]:
+    from pairing.backends import build
+    from pairing.families.catalogue import by_name, setting_of
+
+    name = module.rpartition(".")[2]
+    if name in NATIVE_PAPERS:
+        paper, _, curve = name.partition("_")
+        program = import_module(f"pairing.papers.{paper}").program(setting_of(by_name(curve)))
+    else:
+        program = setting_of(by_name(name)).program
+    return build.write_sources(program, module, folder / name)
 
 
 class GenerateAndBuild(build_ext):
@@ -22,7 +48,7 @@ class GenerateAndBuild(build_ext):
 
     def finalize_options(self) -> None:
         super().finalize_options()
-        self.parallel = self.parallel or os.cpu_count()
+        self.parallel = self.parallel or min(os.cpu_count() or 1, 8)
         self.force = True  # the sources that matter are Python files, which setuptools ignores
 
     def build_extensions(self) -> None:
@@ -34,20 +60,16 @@ class GenerateAndBuild(build_ext):
         except (BaseError, CCompilerError) as error:
             self.warn(f"no native core is built, so the python backend will run: {error}")
             self.extensions = []
-        else:
+            return
+        # Tracing holds the GIL, so it runs in processes. They are forked before any thread starts.
+        with ProcessPoolExecutor(self.parallel, get_context("fork")) as self.tracers:
+            self.tracers.submit(int).result()
             super().build_extensions()
 
     def build_extension(self, ext: Extension) -> None:
         from pairing.backends import build
-        from pairing.families.catalogue import by_name, setting_of
 
-        name = ext.name.rpartition(".")[2]
-        if name in NATIVE_PAPERS:
-            paper, _, curve = name.partition("_")
-            program = import_module(f"pairing.papers.{paper}").program(setting_of(by_name(curve)))
-        else:
-            program = setting_of(by_name(name)).program
-        sources = build.write_sources(program, ext.name, Path(self.build_temp, name))
+        sources = self.tracers.submit(write_sources, ext.name, Path(self.build_temp)).result()
         ext.sources = [str(path) for path in sources]
         ext.include_dirs = [str(build.KERNELS)]
         ext.extra_compile_args = list(build.FLAGS)
@@ -60,7 +82,7 @@ class GenerateAndBuild(build_ext):
 setup(
     ext_modules=[
         Extension(f"pairing.backends.built.{name}", [], optional=True, py_limited_api=True)
-        for name in NATIVE_CURVES + NATIVE_PAPERS
+        for name in chosen_cores()
     ],
     cmdclass={"build_ext": GenerateAndBuild},
     options={"bdist_wheel": {"py_limited_api": "cp311"}},

@@ -4,6 +4,7 @@ Random inputs almost never come near a bound, so they miss a dropped correction.
 """
 
 from math import prod
+from operator import mul
 
 from pairing.backends.ir import Op, Step, flat
 
@@ -59,7 +60,9 @@ def run_exactly(trace, form, inputs):
                 assert a + p < R, "a half overflows"
                 result = (a + a % 2 * p) // 2
             case Op.REDUCE:
-                result = (a + a * -pow(p, -1, R) % R * p) // R
+                low, k = [a >> 64 * i & 2**64 - 1 for i in range(form.limbs)], len(form.jumps)
+                rest, radix = (a >> 64 * k) + sum(map(mul, low, form.jumps)), R >> 64 * k
+                result = (rest + rest * -pow(p, -1, radix) % radix * p) // radix
             case Op.INV:
                 result = pow(a, p - 2, p) * R * R % p
             case Op.PARITY:

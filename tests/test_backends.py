@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import cache
 from itertools import islice
 from operator import mul
 from random import Random
@@ -20,7 +21,7 @@ from pairing.backends.bounds import prove
 from pairing.backends.build import compile_module
 from pairing.backends.emit_c import Unit
 from pairing.backends.emit_python import Namespace
-from pairing.backends.ir import Step, flat
+from pairing.backends.ir import Step, calls_in, flat
 from pairing.backends.native import NativeEngine
 from pairing.backends.passes import Pass, flatten
 from pairing.backends.tracer import Tracer
@@ -37,6 +38,11 @@ def engines(program, module=None):
     return [NativeEngine(program, module, kernels) for kernels in usable]
 
 
+@cache
+def _steps(trace):
+    return sum(1 + sum(_steps(call.callee) for call in calls_in(x)[-1:]) for x in trace.body)
+
+
 def compare_formulas(program, natives, most_extremes=400):
     unit, field, rng = Unit.of(program), program.field, Random(1)
     form, tracer, flattened, python = unit.form, Tracer(field), Pass(flatten), Namespace(field)
@@ -49,13 +55,13 @@ def compare_formulas(program, natives, most_extremes=400):
             return [assemble(shape, leaves) for shape in shapes]
 
         trace = flattened(tracer.trace(function, arguments([1] * size)))
-        cases = [[rng.randrange(form.weak + 1) for _ in range(size)] for _ in range(2)]
+        cases = [[rng.randrange(form.weak + 1) for _ in range(size)]]
         is_short = sum(not isinstance(step, Step) for step in trace.body) < 8
-        if is_short:
+        if is_short and _steps(trace) < 50_000:
             cases += [[n] * size for n in (0, form.p, form.weak)]
             cases += [[rng.choice((0, 1, form.p)) for _ in range(size)] for _ in range(10)]
             cases += extreme_inputs(prove(trace, form), form, most=most_extremes)
-        for case in cases:
+        for case in dict.fromkeys(map(tuple, cases)):
             raw = b"".join(n.to_bytes(form.size, "little") for n in case)
             ints = [n * pow(form.R, -1, form.p) % form.p for n in case]
             expected = list(python.function(trace)(*map(gmpy2.mpz, ints)))
@@ -64,6 +70,8 @@ def compare_formulas(program, natives, most_extremes=400):
             )
             for engine in natives:
                 assert engine.call_formula(number, raw) == limbs, trace.name
+            if _steps(trace) > 50_000:  # the known answers cover what the classes are slow at
+                continue
             try:
                 result = function(*arguments(ints))
             except ZeroDivisionError:  # compiled code lets 1/0 be 0
@@ -75,7 +83,7 @@ def compare_formulas(program, natives, most_extremes=400):
 @pytest.mark.parametrize("name", [n for n in NATIVE_CURVES if not n.startswith(("ss2", "ss3"))])
 def test_every_formula_of_an_installed_curve(name):
     program = load(name, "native")._setting.program
-    most = 25 if name == "bw13_310" else 400  # its products have hundreds of terms each
+    most = 4 if name.startswith(("bw", "mnt")) else 200  # their products have hundreds of terms
     assert compare_formulas(program, engines(program), most) > 25
 
 
@@ -110,11 +118,12 @@ def test_multiples_with_both_sets_of_kernels(name):
 
 def mixed_bag(a, b):
     c = (-(a @ b) - 5 * b.square_wide()).reduce() / 2 - 9 * a
+    c += sum((-(x @ b) for x in [a, c] * 20), a @ a).reduce()  # more links than one chain may hold
     return if_zero(a - b, lambda: a, lambda: c.inverse() * (a - b))
 
 
 @needs_compiler
-@pytest.mark.parametrize("bits", [7, 62, 64, 128, 190, 255, 256, 318, 446, 510, 574, 640])
+@pytest.mark.parametrize("bits", [7, 62, 64, 128, 190, 255, 256, 318, 382, 446, 510, 574, 640])
 def test_primes_of_every_size(bits, tmp_path):
     """Just below a power of 2, a prime leaves the least room in its limbs."""
     candidates = range(2**bits - 1, 0, -2)

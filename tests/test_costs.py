@@ -4,7 +4,7 @@ import json
 
 import matplotlib
 import pytest
-from support import load
+from support import load, on_backends
 
 import pairing
 from pairing import Tally
@@ -80,3 +80,9 @@ def test_compare_curves_and_formulas():
     axes = formulas.plot()
     axes.figure.canvas.draw()
     assert sum(bar.get_width() for bar in axes.patches) == 7
+
+
+@on_backends(["ss2_271", "ss3_97"], ("python", "native"))
+def test_weights_are_measured_in_small_characteristic(name, backend):
+    weights = Weights.measure(load(name, backend))
+    assert weights.cost(pairing.Tally(mul=1)) > 0

@@ -19,9 +19,8 @@ from pairing.fields import (
     sqrt,
 )
 from pairing.fields.compressed import Compressed, decompress
-from pairing.fields.powers import invert_all
 from pairing.fields.cyclotomic import is_cyclotomic
-from pairing.fields.powers import cheapest_digits, signed_digits
+from pairing.fields.powers import cheapest_digits, invert_all, signed_digits
 from pairing.fields.roots import is_power
 from pairing.miller.final import easy_part
 

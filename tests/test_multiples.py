@@ -148,3 +148,38 @@ def test_a_shortcut_whose_condition_fails_is_not_used():
     too_wide = [[3 * n for n in row] for row in G1.membership]  # passes points of order 3
     assert replace(G1, proposed_membership=too_wide).membership == ((c.r,),)
     assert replace(G2, proposed_clearing=G1.clearing).clearing == ((c.G2.cofactor,),)
+
+
+@on_backends(["toy_bn", "toy_ss", "bls12_381", "ss512", "ss3_97"], ("python", "native"))
+def test_buckets_of_equal_opposite_and_infinite_points(name, backend):
+    """More than one batch of them, so that every round meets tangents and vertical lines."""
+    c, rng = load(name, backend), Random(1)
+    size = 1500 if backend == "native" else 100
+    for G in {c.G1, c.G2}:
+        points = {n: n * G.generator for n in (-2, -1, 0, 1, 2)}
+        k = rng.randrange(c.r)
+        for choices in ([1], [1, -1], [0], list(points)):
+            logs = [rng.choice(choices) for _ in range(size)]
+            assert G.msm([points[n] for n in logs], [k] * size) == k * sum(logs) * G.generator
+
+
+def test_a_large_msm_shares_its_inversions():
+    G, rng = pairing.curve("bn254n").G1, Random(1)
+    points = [G.random(rng) for _ in range(200)]
+    with pairing.count() as ops:
+        G.msm(points, [rng.getrandbits(20) for _ in points])
+    assert 0 < ops.over("Fp").inv < 60
+
+
+@on_backends(["toy_bls12", "bn254n", "bls12_381", "bls24_315"], ("python", "native"))
+def test_a_product_of_fifteen_takes_every_shared_loop(name, backend):
+    c = load(name, backend)
+    pairs = [(n * c.G1.generator, (n + 1) * c.G2.generator) for n in range(1, 16)]
+    assert c.pair_product(pairs) == c.GT.generator ** sum(n * (n + 1) for n in range(1, 16))
+
+
+def test_a_dense_seed_takes_its_searched_chain():
+    c = pairing.curve("alt_bn128")
+    with pairing.count() as ops:
+        c.pair(c.G1.generator, c.G2.generator, "fast")
+    assert ops.phase("hard part").over("Fp12").mul == 3 * 13 + 10

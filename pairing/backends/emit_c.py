@@ -12,9 +12,9 @@ from pairing.backends.ir import Branch, Call, Op, Step, Trace, callees_first, fl
 from pairing.backends.memory import Layout, Place
 from pairing.backends.montgomery import Montgomery
 from pairing.backends.native import REPEATS, TIMED_KERNELS, form_of
+from pairing.backends.tracer import Tracer
 from pairing.backends.x86.emit import assembly
 from pairing.backends.x86.kernels import Kernels
-from pairing.backends.tracer import Tracer
 from pairing.curves.batches import BatchLaw
 from pairing.curves.multiples import Law
 from pairing.formula.program import Program

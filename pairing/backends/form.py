@@ -35,12 +35,14 @@ class Form(ABC):
     def held(self, n: int) -> int:
         """The limbs that the kernels hold for an element, as one integer."""
 
-    def encode(self, n: int) -> bytes:
+    def encode(self, ints: Iterable[int]) -> bytes:
         """What the kernel `convert` takes into that form."""
-        return n.to_bytes(self.size, "little")
+        size = self.size
+        return b"".join([n.to_bytes(size, "little") for n in ints])
 
-    def decode(self, data: bytes) -> int:
-        return int.from_bytes(data, "little")
+    def decode(self, data: bytes) -> list[int]:
+        size = self.size
+        return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
 
     def table(self, name: str, numbers: Iterable[int]) -> str:
         """An array of C, with `limbs` words for each number."""

@@ -8,11 +8,11 @@ import sysconfig
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from random import Random
 from hashlib import sha256
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from random import Random
 from types import ModuleType
 from typing import Any
 
@@ -26,7 +26,12 @@ from pairing.fields import SmallCharacteristicField
 from pairing.formula.program import Program
 
 TIMED_KERNELS = {
-    "mul": Op.MUL, "sqr": Op.SQR, "reduce": Op.REDUCE, "add": Op.ADD, "wide_add": Op.ADD, "inv": Op.INV,
+    "mul": Op.MUL,
+    "sqr": Op.SQR,
+    "reduce": Op.REDUCE,
+    "add": Op.ADD,
+    "wide_add": Op.ADD,
+    "inv": Op.INV,
 }
 REPEATS = 40
 """A timed formula runs its kernel this many times."""
@@ -97,8 +102,11 @@ class NativeEngine(Engine):
         super().__init__(program)
         self._ffi, self._lib, manifest = module.ffi, module.lib, _manifest(module)
         self.form = form_of(program)
+        self._size, self._buffer = self.form.size, self._ffi.from_buffer
         sets = self.form.kernel_sets
         self.usable_kernels = [name for n, name in enumerate(sets) if self._lib.can_run(n)]
+        if os.environ.get("PAIRING_PORTABLE"):
+            self.usable_kernels = ["portable"]
         self.kernels = kernels or self.usable_kernels[-1]
         if self.kernels not in self.usable_kernels:
             raise BackendUnavailableError(f"this CPU cannot run the {self.kernels} kernels")
@@ -107,20 +115,18 @@ class NativeEngine(Engine):
         self._sizes = [n * self.form.size for n in manifest["sizes"]]
 
     def load(self, kind: str, ints: Sequence[int]) -> Handle:
-        return self._converted(True, b"".join(map(self.form.encode, ints)))
+        return self._converted(True, self.form.encode(ints))
 
     def store(self, handle: Handle) -> list[int]:
-        data, size = self._converted(False, handle), self.form.size
-        return [self.form.decode(data[i : i + size]) for i in range(0, len(data), size)]
+        return self.form.decode(self._converted(False, handle))
 
     def _converted(self, into: bool, data: bytes) -> bytes:
         out = bytearray(len(data))
-        count = len(data) // self.form.size
-        self._lib.convert(self._kernels, into, self._ffi.from_buffer(out), data, count)
+        self._lib.convert(self._kernels, into, self._buffer(out), data, len(data) // self._size)
         return bytes(out)
 
     def is_zero(self, handle: Handle, start: int = 0) -> bool:
-        return not handle[start * self.form.size :].lstrip(b"\0")
+        return not handle[start * self._size :].lstrip(b"\0")
 
     def call(self, entry: str, *arguments: Handle) -> Handle:
         return self.call_formula(self._entries[entry], b"".join(arguments))
@@ -128,7 +134,7 @@ class NativeEngine(Engine):
     def call_formula(self, number: int, arguments: bytes) -> bytes:
         """Run any compiled formula, by its place in `Unit.exported`."""
         out = bytearray(self._sizes[number])
-        self._lib.call(self._kernels, number, self._ffi.from_buffer(out), arguments)
+        self._lib.call(self._kernels, number, self._buffer(out), arguments)
         return bytes(out)
 
     def combine(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
@@ -143,7 +149,7 @@ class NativeEngine(Engine):
         length = max(map(int.bit_length, scalars)) // 8 + 1
         packed = b"".join([k.to_bytes(length, "little", signed=True) for k in scalars])
         out = bytearray(len(bases[0]))
-        number, target = self.program.groups.index(group), self._ffi.from_buffer(out)
+        number, target = self.program.groups.index(group), self._buffer(out)
         sizes = len(bases), len(scalars), length, width, buckets
         if self._lib.combine(self._kernels, number, target, b"".join(bases), packed, *sizes):
             raise MemoryError
@@ -152,7 +158,7 @@ class NativeEngine(Engine):
     def repeat_kernel(self, kernel: str, times: int) -> None:
         """Run one of `TIMED_KERNELS` a multiple of `REPEATS` times, for the caller to time."""
         number = len(self._sizes) + list(TIMED_KERNELS).index(kernel)
-        out = self._ffi.from_buffer(bytearray(len(self._operands)))
+        out = self._buffer(bytearray(len(self._operands)))
         self._lib.repeat_call(self._kernels, number, out, self._operands, times // REPEATS)
 
     @cached_property
@@ -163,5 +169,5 @@ class NativeEngine(Engine):
     def repeat_entry(self, entry: str, arguments: Sequence[Handle], times: int) -> None:
         """The same for an entry, without coming back to Python in between."""
         number, packed = self._entries[entry], b"".join(arguments)
-        out = self._ffi.from_buffer(bytearray(self._sizes[number]))
+        out = self._buffer(bytearray(self._sizes[number]))
         self._lib.repeat_call(self._kernels, number, out, packed, times)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import gmpy2
 
@@ -33,12 +33,15 @@ class BitPlanes(Form):
         ones, twos = text.replace("2", "0"), text.replace("1", "0").replace("2", "1")
         return int(ones, 2) | int(twos, 2) << LIMB_BITS * self.words
 
-    def encode(self, n: int) -> bytes:
-        return super().encode(self.held(n))
+    def encode(self, ints: Iterable[int]) -> bytes:
+        return super().encode(map(self.held, ints))
 
-    def decode(self, data: bytes) -> int:
-        twos, ones = divmod(super().decode(data), 1 << LIMB_BITS * self.words)
-        return sum(c * int(f"{plane:b}", self.field.p) for c, plane in ((1, ones), (2, twos)))
+    def decode(self, data: bytes) -> list[int]:
+        p, planes = (
+            self.field.p,
+            (divmod(n, 1 << LIMB_BITS * self.words) for n in super().decode(data)),
+        )
+        return [int(f"{ones:b}", p) + 2 * int(f"{twos:b}", p) for twos, ones in planes]
 
     def lowering(self) -> Callable[[Trace], Trace]:
         return Pass(flatten)

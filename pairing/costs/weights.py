@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from math import isfinite
+from math import isfinite, isqrt
 from numbers import Real
 from timeit import timeit
 
 import gmpy2
 
 import pairing
-from pairing.backends.native import TIMED_KERNELS, NativeEngine
+from pairing.backends.native import REPEATS, TIMED_KERNELS, NativeEngine
+from pairing.fields import SmallCharacteristicField
 from pairing.formula import Counts, Tally
 from pairing.formula.tally import KINDS
 from pairing.groups import Curve
@@ -66,10 +67,10 @@ class Weights:
         """
         c = curve if isinstance(curve, Curve) else pairing.curve(curve)
         engine = c._engine
-        run = engine.repeat_kernel if isinstance(engine, NativeEngine) else _in_gmpy2(c.p)
+        run = engine.repeat_kernel if isinstance(engine, NativeEngine) else _in_python(c)
         prices = {}
         for kind in TIMED_KERNELS:
-            times = 200 if kind == "inv" else 10_000
+            times = REPEATS * (2 if kind == "inv" else 100)
             best = min(timeit(partial(run, kind, times), number=1) for _ in range(15))
             prices[kind] = best / times * 1e9
         return cls(**prices, legendre=prices["inv"])
@@ -82,6 +83,24 @@ class Weights:
 
     def __repr__(self) -> str:
         return f"Weights({', '.join(f'{k}={x:.4g}' for k, x in self._prices.items() if x)})"
+
+
+def _in_python(c: Curve) -> Callable[[str, int], object]:
+    field = c._setting.top.bottom
+    if not isinstance(field, SmallCharacteristicField):
+        return _in_gmpy2(c.p)
+    F = field.packing
+    a, b = F.pack(isqrt(c.q**2 // 2)), F.pack(isqrt(c.q**2 // 3))
+    A = F.mul(a, b)
+    calls = {
+        "mul": partial(F.mul, a, b),
+        "sqr": partial(F.sqr, a),
+        "reduce": partial(F.reduce, A),
+        "add": partial(F.add, a, b),
+        "wide_add": partial(F.add, A, A),
+        "inv": partial(F.inv, a),
+    }
+    return lambda kind, times: timeit(calls[kind], number=times)
 
 
 def _in_gmpy2(prime: int) -> Callable[[str, int], object]:

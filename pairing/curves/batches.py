@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from operator import mul
 from typing import Any, NamedTuple
 
-from pairing.curves.projective import Jacobian
+from pairing.curves.projective import Jacobian, Projective
 from pairing.fields import Element
 from pairing.fields.powers import invert_all
 from pairing.formula import if_zero
@@ -25,9 +25,9 @@ def scaled(P: Jacobian, inverse: Element) -> Jacobian:
     return if_zero(P.Z, lambda: P, lambda: Jacobian.of(P.normalized(inverse)))
 
 
-def mixed_sum(P: Jacobian, Q: Jacobian) -> Jacobian:
+def mixed_sum(P: Jacobian, Q: Jacobian) -> Projective:
     """P + Q, where only Q has been scaled."""
-    R = P.add_mixed(Q)
+    R: Projective = P.add_mixed(Q)
     return if_zero(Q.Z, lambda: P, lambda: if_zero(R.Z, lambda: P._add(Q), lambda: R))
 
 

@@ -1,4 +1,4 @@
-"""Powers and inverses in any group, given its operations. Nothing here knows what the elements are."""
+"""Powers and inverses in any group, given its operations. The elements can be anything."""
 
 from __future__ import annotations
 

@@ -11,6 +11,7 @@ from typing import Any, Self
 from pairing.backends import engine_for
 from pairing.families.setting import Setting
 from pairing.fields import Field
+from pairing.formula.counting import is_counting
 from pairing.groups.elements import GroupPoint, MillerValue, PreparedPoint, TargetElement
 from pairing.groups.hashing import hash_to_field
 from pairing.groups.points import PointGroup
@@ -43,6 +44,7 @@ class Curve:
         self.GT = TargetGroup(self)
         self._miller_values = MillerValues(self)
         self._lines = Space(self, "lines", "list of lines", Value)
+        self._finals = {c: f"final.{x}" for c, (x, sign) in setting.conventions.items() if sign > 0}
 
     def field(self, name: str) -> Field:
         """A field of the tower in the readable classes: "Fp", "Fp2", "Fp12" and so on."""
@@ -63,10 +65,14 @@ class Curve:
         2u(6u² + 3u + 1) on a BN curve of seed u, 3 on a BLS curve and on bw13_310, and 1 elsewhere.
         "blst", "mcl", "arkworks", "gnark", "noble" and "py_ecc" give that library's value.
         """
+        # The usual case goes straight to the engine. The general way adds 5% on the fastest curve.
         if type(P) is GroupPoint is type(Q) and P._space is self.G1 and Q._space is self.G2:
-            # The usual case takes a short way: the general one costs 3% of a pairing.
-            if not (P.is_identity or Q.is_identity):
-                return self._finished(self._shared_loop("miller.1", [((P, Q), P, Q)]), convention)
+            engine, a, b = self._engine, P._handle, Q._handle
+            final = type(convention) is str and not is_counting() and self._finals.get(convention)
+            if final and not (engine.is_zero(a, self.G1._Z) or engine.is_zero(b, self.G2._Z)):
+                f = engine.call("miller.1", a, b)
+                if not engine.is_zero(f):
+                    return TargetElement(self.GT, engine.call(final, f))
         return self.pair_product([(P, Q)], convention)
 
     def pair_product(self, pairs: Iterable[Pair], convention: str = "exact") -> TargetElement:

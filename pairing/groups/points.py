@@ -31,6 +31,7 @@ class PointGroup(Group[GroupPoint]):
         self.elliptic_curve = self._setting.curves[name]
         self._generator = generator
         self._degree = self.elliptic_curve.field.degree
+        self._Z = 2 * self._degree  # where that coordinate starts
         self._one = [1] + [0] * (self._degree - 1)
 
     @cached_property
@@ -196,11 +197,11 @@ class PointGroup(Group[GroupPoint]):
         return Affine(curve, curve.field(ints[:n]), curve.field(ints[n:]))
 
     def _is_infinity(self, handle: Handle) -> bool:
-        return self._engine.is_zero(handle, 2 * self._degree)
+        return self._engine.is_zero(handle, self._Z)
 
     def _ints_of(self, handle: Handle) -> list[int]:
         if self._is_infinity(handle):
             return []
         with uncounted():
             normalized = self._engine.call(f"{self.name}.normalize", handle)
-        return self._engine.store(normalized)[: 2 * self._degree]
+        return self._engine.store(normalized)[: self._Z]

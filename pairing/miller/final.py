@@ -15,7 +15,6 @@ from pairing.curves.chains import integer_chain
 from pairing.fields import Cyclotomic, Element, SexticTower
 from pairing.formula import formula, phase
 
-
 _searched_chain = lru_cache(maxsize=64)(integer_chain)
 
 

@@ -13,8 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from pairing.curves import Affine, Jacobian
 from pairing.fields import Element, Field
-from pairing.fields.powers import invert_all
-from pairing.fields.powers import cheapest_digits
+from pairing.fields.powers import cheapest_digits, invert_all
 from pairing.formula import formula, phase
 
 

@@ -1,6 +1,6 @@
 """From traces to assembly: one function for each formula.
 
-A formula finds its parameters' addresses on the stack, outputs first, and may change every register.
+A formula finds its parameters' addresses on the stack, outputs first, and may change any register.
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from pairing.backends.chains import Chain, Link, Statement, fuse
-from pairing.backends.ir import Branch, Call, Op, Trace, Value, calls_in
+from pairing.backends.ir import Branch, Call, Op, Trace, calls_in
 from pairing.backends.memory import Layout, Place
 from pairing.backends.x86.kernels import REGISTERS, Kernels, limbs_at, moves, table
 
@@ -165,7 +165,9 @@ class _Function:
         t, carrying = self.kernels.single, [x for x in links if x.kernel in _FIRST_AND_REST]
         for half in range(2 * (first.kernel == "load" or len(links) > 1)):
             start = first.kernel == "load"
-            self.code += moves(self._limbs(self._operand(first), half) if start else target(half), t)
+            self.code += moves(
+                self._limbs(self._operand(first), half) if start else target(half), t
+            )
             waiting = len(carrying)
             for link in links[1:]:
                 if link.kernel in _FIRST_AND_REST:
@@ -251,7 +253,9 @@ class _Function:
         if register is None:
             register = min(self.pointers, key=lambda r: self.pointers[r] is not None)
             source = self.parameters.get(name)
-            self.code.append(f"mov {source}, {register}" if source else f"lea {name}(%rip), {register}")
+            self.code.append(
+                f"mov {source}, {register}" if source else f"lea {name}(%rip), {register}"
+            )
         del self.pointers[register]
         self.pointers[register] = name
         return register

@@ -1,8 +1,8 @@
 """The product, square and reduction of a given number of limbs.
 
 The kernels take their operands' addresses in rdi and rsi. Up to six limbs, a wide value is held in
-the registers `wide`. Above that it lies in memory: a product writes it at rcx, and a reduction reads
-it at rdi. Either way, a reduction leaves its result in the registers `single`.
+the registers `wide`. Above that it lies in memory: a product writes it at rcx, and a reduction
+reads it at rdi. Either way, a reduction leaves its result in the registers `single`.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ _CLEAR_FLAGS = "xor %eax, %eax"
 
 
 def limbs_at(base: str, count: int, offset: int = 0) -> list[str]:
-    """The operands for consecutive limbs. `base` is a register that holds an address, or a label."""
+    """The operands for consecutive limbs. `base` is a label, or a register with an address."""
     offsets = range(offset, offset + 8 * count, 8)
     return [f"{n}({base})" if base.startswith("%") else f"{base}{n:+}(%rip)" for n in offsets]
 

@@ -43,14 +43,14 @@ class DoublesForm(Form):
     def __init__(self, field: DoublesField, β: int) -> None:
         self.field, self.β = field, β
 
-    def encode(self, n: int) -> bytes:
-        return _VECTOR.pack(*self.field.representation.from_int(n))
+    def encode(self, ints: Iterable[int]) -> bytes:
+        return b"".join([_VECTOR.pack(*self.field.representation.from_int(n)) for n in ints])
 
-    def decode(self, data: bytes) -> int:
-        return self.field.representation.to_int(_VECTOR.unpack(data))
+    def decode(self, data: bytes) -> list[int]:
+        return [*map(self.field.representation.to_int, _VECTOR.iter_unpack(data))]
 
     def held(self, n: int) -> int:
-        return int.from_bytes(self.encode(n), "little")
+        return int.from_bytes(self.encode([n]), "little")
 
     def lowering(self) -> Callable[[Trace], Trace]:
         marked, flattened = Pass(_as_kernel), Pass(flatten)
