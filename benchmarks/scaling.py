@@ -30,12 +30,24 @@ def races() -> Iterator[Race]:
     c = pairing.curve("bls12_381", "native")
     P, Q = c.G1.random(), c.G2.random()
 
-    def pairings(threads: int) -> None:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(lambda _: [c.pair(P, Q) for _ in range(200)] and None, range(2)))
+    def pairings(_: int) -> None:
+        for _ in range(200):
+            c.pair(P, Q)
 
-    two, one = partial(pairings, 2), partial(pairings, 1)
-    yield Race("400 pairings on two threads", two, "one thread", one, 1 / 1.8)
+    def without_python(_: int) -> None:
+        c._engine.repeat_entry("miller.1", [P._handle, Q._handle], 400)
+
+    def on_threads(threads: int, job: Callable[[int], None]) -> None:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(job, range(2)))
+
+    # The second row never takes the GIL, so it shows what the two cores can give.
+    for label, job, target in (
+        ("400 pairings", pairings, 1 / 1.8),
+        ("two long calls", without_python, None),
+    ):
+        two, one = partial(on_threads, 2, job), partial(on_threads, 1, job)
+        yield Race(f"{label} on two threads", two, "one thread", one, target)
     for label, short, long, job in _jobs():
         in_parts = partial(lambda job, sizes: list(map(job, sizes)), job, [short] * (long // short))
         peer = f"{long // short} of {short:,}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from pairing.backends.engine import Handle
@@ -102,13 +102,13 @@ class PointGroup(Group[GroupPoint]):
         numbers = integers("scalars", scalars)
         if len(bases) != len(numbers):
             raise ValueError(f"there are {len(bases)} points and {len(numbers)} scalars")
-        terms = [(P, k) for P, n in zip(bases, numbers, strict=True) if (k := n % self.order)]
-        if len(terms) < 2:
-            return self._multiple(*terms[0]) if terms else self.identity
+        residues = [n % self.order for n in numbers]
+        bases, factors = [*compress(bases, residues)], [*filter(None, residues)]
+        if len(bases) < 2:
+            return self._multiple(bases[0], factors[0]) if bases else self.identity
         worker = self._worker()
-        method = worker.combine if len(terms) <= _FEW_TERMS else worker.buckets
-        handles, factors = [P._on(worker) for P, _ in terms], [k for _, k in terms]
-        return self._received(worker, method(self.name, handles, factors))
+        method = worker.combine if len(bases) <= _FEW_TERMS else worker.buckets
+        return self._received(worker, method(self.name, [P._on(worker) for P in bases], factors))
 
     # Until `_in_subgroup` or the entry "clear" has seen it, a point below is only on the curve.
 

@@ -1,6 +1,7 @@
 /* Points with Z = 1 that share their inversions. `curves/batches.py` has this in Python. */
 
-enum { BATCH = 512 };
+/* The points of a large sum lie beyond the cache, so they are fetched some pairs ahead. */
+enum { BATCH = 512, AHEAD = 8 };
 
 /* Two points of one bucket that wait to be added, or one point that waits to be scaled. */
 struct pair {
@@ -29,6 +30,10 @@ static void share_inversion(struct batch *batch) {
 
     for (size_t i = 0; i < count; i++) {
         const struct pair *pair = &batch->pairs[i];
+        for (size_t j = 0; i + AHEAD < count && pair->second && j < size + 7; j += 8) {
+            const size_t at = j < size ? j : size - 1;
+            __builtin_prefetch(pair[AHEAD].first + at), __builtin_prefetch(pair[AHEAD].second + at);
+        }
         limb *own = i ? x + i * third : products;
         if (pair->second) G->run(own, pair->first, pair->second);
         else G->denominator(own, pair->first);
@@ -65,7 +70,6 @@ static void pair_up(struct batch *batch, size_t k, const limb *point) {
     const limb *other = batch->buckets[k];
     if (other) batch->pairs[batch->waiting++] = (struct pair){point, other, k};
     batch->buckets[k] = other ? NULL : point;
-    __builtin_prefetch(point), __builtin_prefetch(point + batch->G->size * N / 2);
 }
 
 /* Each sum goes back to its bucket, where it may have to wait again. A group without chords has its

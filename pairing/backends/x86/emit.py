@@ -107,7 +107,7 @@ class _Function:
         places = [self.layout.places[block[0]] for block in call.results]
         places += [self.layout.arguments[block] for block in call.arguments]
         for n, place in enumerate(places):
-            self.code += [f"lea {self._limbs(place)[0]}, %rax", f"mov %rax, {8 * n}(%rsp)"]
+            self.code += [f"lea {self._address(place)}, %rax", f"mov %rax, {8 * n}(%rsp)"]
         self.code.append(f"call {self.names[call.callee]}_body")
         self._forget(*self.pointers)
 
@@ -238,14 +238,31 @@ class _Function:
         assert link.operand is not None
         return self.layout.places[link.operand]
 
-    def _limbs(self, place: Place, skip: int = 0, slots: int = 1) -> list[str]:
-        region, count = place.region, slots * self.form.limbs
-        offset = (region.start + place.offset + skip) * self.form.size
+    def _locate(self, place: Place) -> tuple[str, int]:
+        """A base for `limbs_at`, and the offset from it."""
+        region = place.region
+        offset = (region.start + place.offset) * self.form.size
         if region.name is None:
-            return limbs_at("%rsp", count, self.frame + offset)
+            return "%rsp", self.frame + offset
         if region.name == "constants":
-            return limbs_at(f"{self.names[self.trace]}_constants", count, offset)
-        return limbs_at(self._base(region.name), count, offset)
+            return f"{self.names[self.trace]}_constants", offset
+        return self._base(region.name), offset
+
+    def _address(self, place: Place) -> str:
+        base, offset = self._locate(place)
+        return limbs_at(base, 1, offset)[0]
+
+    def _limbs(self, place: Place, skip: int = 0, slots: int = 1) -> list[str]:
+        """An offset above 127 doubles an instruction's length, so a long run starts from rax.
+
+        Otherwise a product in Fp13 would overflow the instruction cache.
+        """
+        (base, offset), count = self._locate(place), slots * self.form.limbs
+        operands = limbs_at(base, count, offset + skip * self.form.size)
+        if count <= 4 or offset + (skip + slots) * self.form.size <= 128:
+            return operands
+        self.code.append(f"lea {operands[0]}, %rax")
+        return limbs_at("%rax", count)
 
     def _base(self, name: str) -> str:
         """A register that points to a parameter or a table."""
@@ -266,7 +283,7 @@ class _Function:
             self.code.append(f"mov {self.parameters[place.region.name]}, {register}")
             self.code += [f"add ${place.offset * self.form.size}, {register}"] * bool(place.offset)
         else:
-            self.code.append(f"lea {self._limbs(place)[0]}, {register}")
+            self.code.append(f"lea {self._address(place)}, {register}")
         self._forget(register)
 
     def _forget(self, *registers: str) -> None:
