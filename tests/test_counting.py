@@ -8,7 +8,7 @@ from support import load
 
 import pairing
 from pairing import Tally
-from pairing.curves import Homogeneous, Jacobian
+from pairing.curves import Homogeneous, Jacobian, batches
 from pairing.families.catalogue import by_name, setting_of
 from pairing.fields.compressed import Compressed, square_in_Fq2
 from pairing.miller import steps
@@ -142,6 +142,8 @@ def formulas_with_costs():
         (J.double,),
         (H.add_distinct, H),
         (J.add_distinct, J),
+        (J.add_mixed, Jacobian.of(Q)),
+        (batches.chord, Jacobian.of(Q), Jacobian.of(2 * Q), x),
         (steps.double_homogeneous, E, H, P),
         (steps.double_jacobian, E, J, P),
         (steps.add_homogeneous, E, H, Q, P),

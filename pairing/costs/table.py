@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import Any, NamedTuple, TypeAlias
 
+from pairing.formula.display import AS_TEXT, abbreviate
+
 Cell: TypeAlias = str | int | float | None
 
 FORMATS = ("text", "markdown", "latex", "csv", "json", "html")
@@ -68,7 +70,8 @@ class Table:
         return self.format()
 
     def _repr_html_(self) -> str:
-        return self.format("html")
+        rows = ([abbreviate(x) if type(x) is int and abs(x) >> 64 else x for x in r] for r in self)
+        return Table(self.title, rows, self.columns, self.note).format("html")
 
 
 def render(tables: Iterable[Table], format: str = "text") -> str:
@@ -116,9 +119,9 @@ def _markdown(table: Table) -> str:
 
 
 def _html(table: Table) -> str:
-    caption = f"<table><caption>{escape(table.title)}</caption>"
+    caption = f"<table {AS_TEXT}><caption>{escape(table.title)}</caption>"
     grid = _grid(table, "unsafehtml", escape).replace("<table>", caption, 1)
-    return grid + (f"<p>{escape(table.note)}</p>" if table.note else "")
+    return grid + (f"<p {AS_TEXT}>{escape(table.note)}</p>" if table.note else "")
 
 
 _TEX = {

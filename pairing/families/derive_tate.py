@@ -15,8 +15,8 @@ from pairing.families.derive import MAX_FIELD_BITS
 from pairing.families.parameters import TateParameters
 from pairing.families.tate import extension_orders
 from pairing.fields import PrimeField, SmallCharacteristicField
-from pairing.fields.element import abbreviate
 from pairing.formula import uncounted
+from pairing.formula.display import abbreviate
 
 _LEAST_ORDER = 11  # below this, a Miller loop can meet infinity on its way
 _SMOOTH_BITS = 32

@@ -19,9 +19,9 @@ from pairing.curves.projective import Projective
 from pairing.families.parameters import AnyParameters
 from pairing.families.subgroups import Subgroup
 from pairing.fields import Constant, Element, Field
-from pairing.fields.element import abbreviate
 from pairing.fields.powers import invert_all
 from pairing.formula import formula, if_zero, uncounted
+from pairing.formula.display import abbreviate
 from pairing.formula.program import Entry, Program
 from pairing.miller import textbook
 

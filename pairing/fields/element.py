@@ -313,11 +313,3 @@ class Element:
         """The same value, in the lowest field of the tower that holds it."""
         lowest, *rest = self.coefficients
         return lowest.lowered() if rest and not any(rest) else self
-
-
-def abbreviate(n: int) -> str:
-    """A small integer in full; of a large one, the first and last hexadecimal digits."""
-    if abs(n) < 10**12:
-        return str(n)
-    digits = f"{abs(n):x}"
-    return f"{'-' * (n < 0)}0x{digits[:4]}…{digits[-4:]}"

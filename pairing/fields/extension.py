@@ -8,9 +8,10 @@ from operator import add, index, neg, sub
 from typing import Any, ClassVar
 
 from pairing.fields.constant import Constant
-from pairing.fields.element import Element, Field, abbreviate
+from pairing.fields.element import Element, Field
 from pairing.fields.roots import is_power
 from pairing.formula import formula, operation, uncounted
+from pairing.formula.display import abbreviate, html_table
 from pairing.formula.policy import unreduced
 from pairing.formula.structure import Composite
 
@@ -148,6 +149,21 @@ class Extension(Element, Composite):
     def __repr__(self) -> str:
         return polynomial_text(self.field.symbol, [repr(c) for c in self.coefficients])
 
+    def _repr_html_(self) -> str | None:
+        """In a notebook, what does not fit on a line has a row for each monomial."""
+        return html_table(_rows(self), caption=self.field.name) if len(repr(self)) > 50 else None
+
+
+def _rows(x: Element, monomial: str = "") -> list[tuple[str, str]]:
+    if not isinstance(x, Extension) or x.field.degree == 2:
+        return [(monomial or "1", repr(x))]
+    powers = (_monomial(x.field.symbol, j) for j in range(len(x.coefficients)))
+    return [
+        row
+        for c, power in zip(x.coefficients, powers, strict=True)
+        for row in _rows(c, "·".join(filter(None, (power, monomial))))
+    ]
+
 
 def _frobenius_times(x: Element, n: int, factor: Constant) -> Element:
     """factor · x^(p^n). The factor sinks down the tower, merging with each level's constants."""
@@ -169,10 +185,14 @@ def signed_repr(x: Element) -> str:
     return abbreviate(n) if n < x.field.p else repr(x)
 
 
+def _monomial(symbol: str, j: int) -> str:
+    return ["", symbol, f"{symbol}²"][j] if j < 3 else f"{symbol}^{j}"
+
+
 def polynomial_text(symbol: str, coefficients: Sequence[str]) -> str:
     terms = []
     for j, c in enumerate(coefficients):
-        monomial = ["", symbol, f"{symbol}²"][j] if j < 3 else f"{symbol}^{j}"
+        monomial = _monomial(symbol, j)
         if c == "0":
             continue
         if j and c in ("1", "-1"):

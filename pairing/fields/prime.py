@@ -8,8 +8,9 @@ from typing import Any
 
 import gmpy2
 
-from pairing.fields.element import Element, Field, abbreviate
+from pairing.fields.element import Element, Field
 from pairing.formula.counting import note
+from pairing.formula.display import abbreviate
 from pairing.formula.policy import unreduced
 from pairing.formula.structure import Leaf
 

@@ -9,11 +9,12 @@ from typing import Any
 
 import gmpy2
 
-from pairing.fields.element import Element, Field, abbreviate
+from pairing.fields.element import Element, Field
 from pairing.fields.extension import polynomial_text
 from pairing.fields.packing import MAX_DEGREE, Packed, Packing
 from pairing.fields.prime import Scalar
 from pairing.formula.counting import note
+from pairing.formula.display import abbreviate
 from pairing.formula.policy import unreduced
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from pairing.formula.display import abbreviate
+
 T = TypeVar("T")
 
 OPERATIONS = ("seed_power", "mul", "sqr", "frobenius", "inv")
@@ -23,7 +25,7 @@ class Step(NamedTuple):
     b: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Chain:
     """Steps whose last value is the result. A "seed_power" raises to `seed_sign` times the seed."""
 
@@ -60,6 +62,20 @@ class Chain:
         """The chain's power of f: a field element, or a `Cyclotomic` for cheaper steps."""
         *_, result = self.values(f, seed)
         return result
+
+    def __repr__(self) -> str:
+        """The cost, and if the exponents are integers, the first and last that it reaches."""
+        cost = " + ".join(f"{n} {kind}" for kind, n in self.cost.items() if n) or "no steps"
+        if self.cost["seed_power"] or self.cost["frobenius"]:
+            return cost
+        n = [1]
+        for operation, a, b in self.steps:
+            n.append(
+                n[a] + n[b] if operation == "mul" else 2 * n[a] if operation == "sqr" else -n[a]
+            )
+        shown = [abbreviate(x) for x in (n if len(n) <= 16 else n[:12] + n[-2:])]
+        shown[12:12] = ["…"] * (len(n) > 16)
+        return f"{cost}: {', '.join(shown)}"
 
 
 def needed_steps(steps: list[Step], result: int) -> tuple[Step, ...]:

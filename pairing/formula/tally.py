@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
-from html import escape
+from collections.abc import Hashable, Mapping
 from typing import Generic, Self, TypeVar
+
+from pairing.formula.display import html_table
 
 NO_PHASE = "other"
 
@@ -107,7 +108,7 @@ class Tally(_Multiset[str]):
 
     def _repr_html_(self) -> str:
         kinds = list(self._numbers or _ALWAYS_SHOWN)
-        return _html([kinds, [str(getattr(self, kind)) for kind in kinds]])
+        return html_table([[str(getattr(self, kind)) for kind in kinds]], kinds)
 
 
 class Counts(_Multiset[tuple[str, str, str]]):
@@ -168,12 +169,5 @@ class Counts(_Multiset[tuple[str, str, str]]):
         )
 
     def _repr_html_(self) -> str:
-        return _html(self._rows())
-
-
-def _html(rows: Sequence[Sequence[str]]) -> str:
-    def line(tag: str, cells: Sequence[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    body = "".join(line("td", row) for row in rows[1:])
-    return f"<table><thead>{line('th', rows[0])}</thead><tbody>{body}</tbody></table>"
+        header, *rows = self._rows()
+        return html_table(rows, header)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import reduce
-from html import escape
 from operator import mul
 from typing import Any, Self
 
@@ -12,6 +11,7 @@ from pairing.backends import engine_for
 from pairing.families.setting import Setting
 from pairing.fields import Field
 from pairing.formula.counting import is_counting
+from pairing.formula.display import html_table
 from pairing.groups.elements import GroupPoint, MillerValue, PreparedPoint, TargetElement
 from pairing.groups.hashing import hash_to_field
 from pairing.groups.points import PointGroup
@@ -205,11 +205,7 @@ class Curve:
         return "\n".join([self.name, *(f"  {k:<9} {text}" for k, text in self._facts().items())])
 
     def _repr_html_(self) -> str:
-        rows = "".join(
-            f'<tr><th>{heading}</th><td style="text-align: left">{escape(text)}</td></tr>'
-            for heading, text in self._facts().items()
-        )
-        return f"<table><caption>{escape(self.name)}</caption>{rows}</table>"
+        return html_table(self._facts().items(), caption=self.name)
 
 
 def _unwrapped(argument: Argument) -> tuple[GroupPoint, Value | None]:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from pairing.backends import engine_for
 from pairing.backends.engine import Engine, Handle
-from pairing.fields.element import abbreviate
 from pairing.formula.counting import is_counting
+from pairing.formula.display import abbreviate
 from pairing.formula.program import Program
 
 if TYPE_CHECKING:

@@ -13,7 +13,8 @@ from flint import fmpq_poly, fmpz_poly
 from sympy.ntheory.modular import crt
 
 from pairing.families.derive import MAX_FIELD_BITS
-from pairing.fields.element import abbreviate
+from pairing.formula.display import abbreviate
+from pairing.symbolic.notation import latex_name
 from pairing.symbolic.polynomials import Expression, to_flint, to_sympy
 
 MAX_EMBEDDING_DEGREE = 100
@@ -153,7 +154,8 @@ class Family:
         return "\n".join([heading, *(f"  {x} = {getattr(self, x)}" for x in "prt")])
 
     def _repr_latex_(self) -> str:
-        rows = [f"{x} &= {sympy.latex(getattr(self, x))}" for x in "prt"]
+        names = {self.symbol: latex_name(self.symbol)}
+        rows = [f"{x} &= {sympy.latex(getattr(self, x), symbol_names=names)}" for x in "prt"]
         rows.append(rf"k &= {self.k}, \quad \rho = {sympy.latex(self.rho)}")
         return r"$$\begin{aligned}" + r" \\ ".join(rows) + r"\end{aligned}$$"
 

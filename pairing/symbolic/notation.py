@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -29,8 +30,13 @@ def text(chain: Chain, symbol: sympy.Symbol) -> list[str]:
     return [f"{name} = {formula}" for name, formula in _lines(chain, str(symbol), _TEXT)]
 
 
+def latex_name(symbol: sympy.Symbol) -> str:
+    """sympy takes a name for LaTeX source, so any but a plain one is shown as u."""
+    return str(sympy.latex(symbol)) if re.fullmatch(r"[^\W_]+(_[^\W_]+)?", symbol.name) else "u"
+
+
 def latex(chain: Chain, symbol: sympy.Symbol) -> str:
-    rows = [f"{name} &= {formula}" for name, formula in _lines(chain, sympy.latex(symbol), _LATEX)]
+    rows = [f"{name} &= {formula}" for name, formula in _lines(chain, latex_name(symbol), _LATEX)]
     return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
 
 

@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from pairing.families.derive import MAX_FIELD_BITS
 from pairing.fields.powers import signed_digits
+from pairing.formula.display import abbreviate
 from pairing.symbolic.families import Family, as_family
 
 _DIGITS_IN_A_TASK = 2
@@ -29,6 +30,9 @@ class Seed(NamedTuple):
     u: int
     p: int
     r: int
+
+    def __repr__(self) -> str:
+        return f"Seed(u={self}, p={abbreviate(self.p)}, r={abbreviate(self.r)})"
 
     def __str__(self) -> str:
         """

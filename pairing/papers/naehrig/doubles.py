@@ -7,12 +7,12 @@ from operator import add, neg, sub
 from typing import Any
 
 from pairing.fields import Constant, Element, Field, PrimeField, QuadraticField
-from pairing.fields.element import abbreviate
 from pairing.fields.prime import Scalar
 from pairing.fields.quadratic import Quadratic
 from pairing.fields.roots import windowed_power
 from pairing.formula import formula, operation, uncounted
 from pairing.formula.counting import note
+from pairing.formula.display import abbreviate
 from pairing.formula.policy import unreduced
 from pairing.papers.naehrig.limits import EXACT, Bound, Limits
 from pairing.papers.naehrig.polynomials import Representation

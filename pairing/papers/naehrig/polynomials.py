@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import gmpy2
 
-from pairing.fields.element import abbreviate
 from pairing.formula.counting import note
+from pairing.formula.display import abbreviate
 from pairing.groups.checks import integer
 
 Vector: TypeAlias = Sequence[Any]

@@ -1,0 +1,32 @@
+"""Showing values: large numbers shortened, and HTML in which every cell stays text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+AS_TEXT = 'class="tex2jax_ignore mathjax_ignore"'
+"""Without this, Jupyter would typeset whatever a label has between two dollar signs."""
+
+
+def html_table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), caption: str = "") -> str:
+    """Without a header, the first cell of each row is its heading."""
+
+    def line(cells: Sequence[str], first: str, rest: str) -> str:
+        tags = [first, *[rest] * (len(cells) - 1)]
+        texts = (f"<{tag}>{escape(x)}</{tag[:2]}>" for tag, x in zip(tags, cells, strict=True))
+        return f"<tr>{''.join(texts)}</tr>"
+
+    tags = ("td", "td") if header else ("th", 'td style="text-align: left"')
+    top = f"<caption>{escape(caption)}</caption>" if caption else ""
+    top += f"<thead>{line(header, 'th', 'th')}</thead>" if header else ""
+    body = "".join(line(row, *tags) for row in rows)
+    return f"<table {AS_TEXT}>{top}<tbody>{body}</tbody></table>"
+
+
+def abbreviate(n: int) -> str:
+    """A small integer in full; of a large one, the first and last hexadecimal digits."""
+    if abs(n) < 10**12:
+        return str(n)
+    digits = f"{abs(n):x}"
+    return f"{'-' * (n < 0)}0x{digits[:4]}…{digits[-4:]}"
