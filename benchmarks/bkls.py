@@ -1,5 +1,6 @@
 """Barreto et al.: the four curves against pymcl's pairing, and the rows of Tables 3 to 5."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -44,6 +45,7 @@ def _pairings() -> Calls:
 
 
 def _classical() -> Calls:
+    warnings.filterwarnings("ignore", "DSA is deprecated")
     schemes = {
         "RSA {}": (rsa.generate_private_key(65537, 1024), padding.PKCS1v15(), hashes.SHA256()),
         "DSA {}": (dsa.generate_private_key(1024), hashes.SHA256()),

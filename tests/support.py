@@ -12,9 +12,7 @@ import pairing
 
 TESTS = Path(__file__).parent
 REAL_CURVES = sorted(path.stem for path in (TESTS / "vectors").glob("*.json"))
-NATIVE_CURVES = ["bn254n", "alt_bn128", "bls12_381", "bw13_310", "bn446", "bls12_446", "bls24_315"]
-NATIVE_CURVES += ["ss512", "ss2_271", "ss3_97", "mnt6", "bn256_dclxvi", "bn257_dclxvi"]
-NATIVE_CURVES += ["bn462", "bls12_377", "bw19_286"]
+NATIVE_CURVES = [name for name in pairing.curve_names() if not name.startswith("toy")]
 TATE_CURVES = [name for name in pairing.curve_names() if "ss" in name or "mnt" in name]
 ATE_CURVES = [name for name in pairing.curve_names() if name not in TATE_CURVES]
 SEXTIC_CURVES = [name for name in ATE_CURVES if not name.startswith("bw")]

@@ -10,7 +10,7 @@ import pairing
 from pairing.curves import Homogeneous
 from pairing.fields import Cyclotomic, is_square, sqrt
 from pairing.fields.compressed import Compressed, decompress
-from pairing.fields.cyclotomic import is_cyclotomic
+from pairing.fields.cyclotomic import cyclotomic_residual
 from pairing.miller import steps
 from pairing.miller.final import easy_part
 from pairing.miller.loop import HOMOGENEOUS, Walk, bn_loop, miller_loop
@@ -142,7 +142,7 @@ def test_decompression_where_g2_is_zero_and_of_one():
     mixed = [*rare, Compressed.of(tower, Fp12.one), Compressed.of(tower, g.value)]
     *found, one, usual = decompress(mixed)
     assert (one, usual) == (1, g.value)
-    assert all(is_cyclotomic(tower, f) and f != 1 for f in found)
+    assert all(not cyclotomic_residual(tower, f) and f not in (0, 1) for f in found)
     assert [Compressed.of(tower, f) for f in found] == rare
     assert (Cyclotomic(tower, found[0]) ** c.seed).value == found[0] ** c.seed
 

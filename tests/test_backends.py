@@ -16,7 +16,7 @@ from extremes import extreme_inputs
 from support import NATIVE_CURVES, load, needs_compiler
 
 import pairing
-from pairing.backends import native
+from pairing.backends import compiled, native
 from pairing.backends.bounds import prove
 from pairing.backends.build import compile_module
 from pairing.backends.emit_c import Unit
@@ -46,9 +46,9 @@ def _steps(trace):
 def compare_formulas(program, natives, most_extremes=400):
     unit, field, rng = Unit.of(program), program.field, Random(1)
     form, tracer, flattened, python = unit.form, Tracer(field), Pass(flatten), Namespace(field)
-    for number, compiled in enumerate(unit.exported):
-        function, shapes = compiled.origin
-        size = len(flat(compiled.parameters))
+    for number, exported in enumerate(unit.exported):
+        function, shapes = exported.origin
+        size = len(flat(exported.parameters))
 
         def arguments(ints, shapes=shapes):
             leaves = map(field, ints)
@@ -191,3 +191,26 @@ def test_native_calls_release_the_gil():
     thread.join()
     assert seen.count(False) >= 10
     assert any(out)
+
+
+@pytest.mark.parametrize(
+    "backend", ["reference", "python", pytest.param("native", marks=needs_compiler)]
+)
+def test_a_users_formulas_compile_and_are_told_apart(backend):
+    F = pairing.curve("bls12_381", "python").field("Fp2")
+    a, b = F([1, 2]), F([3, 4])
+    for n in (2, 3):
+
+        def formula(x, y, n=n):
+            return x * y + n * x, if_zero(x - y, lambda: x, y.inverse)
+
+        fast = compiled(formula, F.zero, F.zero, backend=backend)
+        assert [fast(a, b), fast(a, a)] == [formula(a, b), formula(a, a)]
+    assert fast.seconds(a, b) > 0
+    with pairing.count() as ops:
+        fast(a, b)
+    assert ops.over("Fp2").mul == 1
+    with pytest.raises(TypeError, match="shapes of the examples"):
+        fast(a, b.coefficients[0])
+    with pytest.raises(TypeError, match="wide"):
+        compiled(lambda x: x @ x, a, backend=backend)

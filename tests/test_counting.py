@@ -8,10 +8,10 @@ from support import load
 
 import pairing
 from pairing import Tally
-from pairing.curves import Homogeneous, Jacobian, batches
+from pairing.curves import Homogeneous, Jacobian, batches, small
 from pairing.families.catalogue import by_name, setting_of
 from pairing.fields.compressed import Compressed, square_in_Fq2
-from pairing.miller import steps
+from pairing.miller import shared, steps, tate
 from pairing.miller.final import easy_part
 
 c = pairing.curve("bn254n")
@@ -98,11 +98,11 @@ def test_other_threads_and_tasks_are_not_counted():
 
 
 def test_tallies_add_subtract_compare_and_print():
-    small, large = Tally(mul=1, add=2), Tally(mul=3, add=2)
-    assert large - small == 2 * Tally(mul=1)
-    assert small < large <= small + large
-    assert not Tally(sqr=1) <= large
-    assert str(small - large + Tally(inv=1)) == "-2 mul + 1 inv"
+    less, more = Tally(mul=1, add=2), Tally(mul=3, add=2)
+    assert more - less == 2 * Tally(mul=1)
+    assert less < more <= less + more
+    assert not Tally(sqr=1) <= more
+    assert str(less - more + Tally(inv=1)) == "-2 mul + 1 inv"
     with pairing.count() as ops, pairing.phase("<b>"):
         x * x
     assert re.search(r"Fp2 +<b> +1 +0 +1", str(ops))
@@ -128,6 +128,14 @@ def formulas_with_costs():
         (z.inverse,),
     ]:
         yield "Fp", *call
+    bw = pairing.curve("bw13_310")
+    w = shared.Walker.of(bw.G1.generator.to_affine(), bw.G2.generator.to_affine(), bw._setting.ω2)
+    for step in (shared.addition, shared.doubling_and_addition, shared.quadrupling):
+        yield "Fp13", step, w._replace(T=w.T.double())
+    A, B, C = (pairing.curve(n).G1.generator.to_affine() for n in ("ss512", "ss2_271", "ss3_97"))
+    yield from [("Fp", tate.tangent, Jacobian.of(A)), ("Fp", tate.chord, Jacobian.of(2 * A), A)]
+    yield "Fq", small.BinaryProjective.of(B).add_distinct, small.BinaryProjective.of(2 * B)
+    yield "Fq", small.add_mixed, Homogeneous.of(2 * C), C
     for call in [
         (y.mul_wide, y),
         (y.square_wide,),
@@ -157,5 +165,5 @@ def test_the_cost_in_a_docstring_is_the_count(case):
     level, function, *arguments = case
     stated = re.findall(r"(\d+) (\w+)", function.__doc__.split("Cost:")[1])
     tally = counted(function, *arguments).over(level).as_dict()
-    kinds = ("mul", "sqr", "reduce", "inv", "scale")
+    kinds = ("mul", "sqr", "reduce", "inv", "scale", "cube")
     assert {kind: int(n) for n, kind in stated} == {k: n for k, n in tally.items() if k in kinds}

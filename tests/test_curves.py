@@ -48,3 +48,8 @@ def test_bad_curves_and_points_are_named():
         SMALL[0].point(0, 1) + SMALL[1].point(0, 1)
     with pytest.raises(TypeError, match="different coordinates"):
         SMALL[0].point(0, 1) + Jacobian.of(SMALL[0].point(0, 1))
+
+
+def test_a_binary_curve_refuses_the_coordinates_of_odd_characteristic():
+    with pytest.raises(TypeError, match="BinaryProjective"):
+        Jacobian.of(pairing.curve("toy_ss2").G1.generator.to_affine())

@@ -207,7 +207,7 @@ def test_the_papers_map(name):
 
 
 def test_table_3_has_the_wrong_sign_of_b():
-    P = next(EllipticCurve(PrimeField(bw13.p), b=17).points())
+    P = next(EllipticCurve(PrimeField(bw13.p), b=17).points(50))
     assert (bw13.G1.cofactor * bw13.r * Jacobian.of(P)).Z
     with pytest.raises(ValueError, match="reducible"):
         KaratsubaField(PrimeField(pairing.curve("bw19_286").p), 19, 2)

@@ -15,13 +15,14 @@ from pairing.fields import (
     PrimeField,
     QuadraticField,
     SexticTower,
+    SmallCharacteristicField,
     is_square,
     sqrt,
 )
 from pairing.fields.compressed import Compressed, decompress
-from pairing.fields.cyclotomic import is_cyclotomic
+from pairing.fields.cyclotomic import cyclotomic_residual
 from pairing.fields.powers import cheapest_digits, invert_all, signed_digits
-from pairing.fields.roots import is_power
+from pairing.fields.roots import is_power, non_square
 from pairing.miller.final import easy_part
 
 
@@ -151,7 +152,8 @@ def test_the_two_towers_are_isomorphic():
 @given(elements(TOY.Fq6).filter(bool), st.integers(-(2**70), 2**70))
 def test_cyclotomic_shortcuts_agree_with_plain_powers(f, n):
     g = easy_part(TOY, f)
-    assert is_cyclotomic(TOY, g.value)
+    assert g.value
+    assert not cyclotomic_residual(TOY, g.value)
     assert g.square().value == g.value**2
     assert (g**n).value == g.value**n
     assert (g ** (2**62 - 2**55 + 1)).value == g.value ** (2**62 - 2**55 + 1)
@@ -166,3 +168,18 @@ def test_cyclotomic_one_survives_compression():
 def test_simultaneous_inversion():
     xs = [Fp2([n, 1]) for n in range(5)]
     assert invert_all(xs) == [1 / x for x in xs]
+
+
+def test_a_tower_over_a_field_of_odd_degree():
+    K = KaratsubaField(PrimeField(53), 13, 2)
+    x = QuadraticField(K, non_square(K).value).random(Random(1))
+    assert x.frobenius() == x**53
+    assert K.generator_power(20) == K.generator**20
+
+
+def test_a_huge_exponent_and_a_field_without_parity():
+    F = PrimeField(103)
+    assert F(5) ** (1 << 3_000_000) == pow(5, 1 << 3_000_000, 103)
+    assert F(0) ** (102 * 2**20) == 0
+    with pytest.raises(TypeError, match="parity"):
+        SmallCharacteristicField(2, 7).one.parity()

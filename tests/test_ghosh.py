@@ -3,6 +3,7 @@
 import inspect
 import json
 from dataclasses import replace
+from functools import reduce
 from operator import mul
 from random import Random
 
@@ -246,3 +247,11 @@ def test_what_cannot_be_scheduled_is_named():
     ]:
         with pytest.raises(error, match=message):
             make()
+
+
+def test_a_long_run_of_doublings_and_a_point_for_a_pair():
+    x = C.field("Fp")(3)
+    program = ghosh.schedule(lambda a: reduce(lambda y, _: y + y, range(1100), a), x)
+    assert ghosh.run(program, x).value == x * 2**1100
+    with pytest.raises(TypeError, match="give pairs of points"):
+        ghosh.simulate_pairs([C.G1.generator])

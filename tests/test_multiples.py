@@ -55,7 +55,7 @@ def test_signed_windows(k, width):
     assert max(map(abs, digits)) <= 2 ** (width - 1)
 
 
-@on_backends(["toy_bn", *NATIVE_CURVES[:4]])
+@on_backends(["toy_bn", "bn254n", "bls12_381", "bw13_310", "mnt6"])
 @pytest.mark.parametrize("size", [0, 1, 3, 60])
 def test_msm(name, backend, size):
     c, fast, rng = load(name, backend), pairing.curve(name), Random(size)

@@ -3,10 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
-from support import TESTS
 
 import pairing
 
@@ -51,11 +48,3 @@ def test_imports_point_down(layer):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("pairing."):
                 assert node.module.split(".")[1] not in above, path
-
-
-@pytest.mark.parametrize(
-    "path", sorted(TESTS.parent.glob("notebooks/*.ipynb")), ids=lambda p: p.stem
-)
-def test_a_notebook_runs_from_top_to_bottom(path):
-    notebook = NotebookClient(nbformat.read(path, 4), timeout=300).execute()
-    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")

@@ -16,7 +16,7 @@ from pairing.backends.tracer import Tracer
 from pairing.backends.x86.emit import assembly
 from pairing.backends.x86.kernels import Kernels
 from pairing.curves.batches import BatchLaw
-from pairing.curves.multiples import Law
+from pairing.curves.multiples import WIDEST, Law
 from pairing.formula.program import Program
 
 
@@ -61,7 +61,8 @@ def emit(unit: Unit, kernels: str) -> str:
     traces = callees_first([*unit.entries.values(), *unit.timed])
     names = {t: t.name if t.is_kernel else f"{t.name}_{n}" for n, t in enumerate(traces)}
     lines = [f"#define PAIRING_{kernels.upper()}", f"#define PAIRING_CORE {kernels}_core"]
-    lines += [f"#define N {unit.form.limbs}", '#include "common.h"', *unit.form.definitions(), ""]
+    lines += [f"#define N {unit.form.limbs}", f"#define WIDEST {WIDEST}"]
+    lines += ['#include "common.h"', *unit.form.definitions(), ""]
     if kernels == "adx":
         assert isinstance(unit.form, Montgomery)
         code = assembly(names, from_outside, Kernels(unit.form))

@@ -67,10 +67,9 @@ class EllipticCurve:
         P = Affine(self, x, sqrt(y2))
         return [P, -P] if y2 else [P]
 
-    def points(self) -> Iterator[Affine]:
-        """Every point but infinity, by increasing x."""
-        for x in self.field.elements():
-            yield from self.points_at(x)
+    def points(self, first: int | None = None) -> Iterator[Affine]:
+        """Every point of a toy curve but infinity, by increasing x; or those at the `first` x."""
+        return (P for x in self.field.elements(first) for P in self.points_at(x))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, EllipticCurve):

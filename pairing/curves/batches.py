@@ -1,5 +1,8 @@
 """Points with Z = 1, whose sums are cheap when many of them share one inversion.
 
+With Montgomery's trick (`invert_all`) such a sum costs 5 products and a square, against 8 and 3 for
+a mixed one.
+
 The points are Jacobian, on a curve y² = x³ + a·x + b. Infinity keeps Z = 0. No denominator is ever
 0, so that one exceptional point does not spoil the inversion of all.
 """
@@ -31,14 +34,14 @@ def mixed_sum(P: Jacobian, Q: Jacobian) -> Projective:
     return if_zero(Q.Z, lambda: P, lambda: if_zero(R.Z, lambda: P._add(Q), lambda: R))
 
 
-def run(P: Jacobian, Q: Jacobian) -> Element:
-    """The denominator of the slope through two scaled points."""
+def slope_denominator(P: Jacobian, Q: Jacobian) -> Element:
+    """Of the chord through two scaled points, or of the tangent."""
     Δx, y = Q.X - P.X, P.Y
     return if_zero(Δx, lambda: if_zero(y, lambda: y.field.one, lambda: 2 * y), lambda: Δx)
 
 
 def chord(P: Jacobian, Q: Jacobian, inverse: Element) -> Jacobian:
-    """The scaled sum of two scaled points, given the inverse of their `run`.
+    """The scaled sum of two scaled points, given the inverse of their `slope_denominator`.
 
     Cost: 2 mul + 1 sqr + 3 reduce.
     """
@@ -66,7 +69,7 @@ class BatchLaw(NamedTuple):
     denominator: Callable[..., Any] = denominator
     scaled: Callable[..., Any] = scaled
     mixed_sum: Callable[..., Any] = mixed_sum
-    run: Callable[..., Any] = run
+    slope_denominator: Callable[..., Any] = slope_denominator
     chord: Callable[..., Any] = chord
 
     def scale_all(self, points: Sequence[Any]) -> list[Any]:
@@ -75,8 +78,12 @@ class BatchLaw(NamedTuple):
 
     def add_up(self, buckets: Sequence[list[Any]]) -> None:
         """Replace the scaled points in each list by their sum, with one inversion a round."""
-        while pairs := [(b, b.pop(), b.pop()) for b in buckets for _ in range(len(b) // 2)]:
-            runs = [self.run(P, Q) for _, P, Q in pairs]
-            inverses = invert_all(runs, self.multiply, self.invert)
+        while any(len(bucket) > 1 for bucket in buckets):
+            pairs = []
+            for bucket in buckets:
+                while len(bucket) > 1:
+                    pairs.append((bucket, bucket.pop(), bucket.pop()))
+            denominators = [self.slope_denominator(P, Q) for _, P, Q in pairs]
+            inverses = invert_all(denominators, self.multiply, self.invert)
             for (bucket, P, Q), inverse in zip(pairs, inverses, strict=True):
                 bucket.append(self.chord(P, Q, inverse))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from operator import index
 
 from pairing.fields.powers import binary_digits, power, signed_digits, weight
+from pairing.fields.prime import MAX_FIELD_BITS
 from pairing.formula.chain import Chain, Step, needed_steps
 
 _LARGEST_DIGIT = 63
@@ -25,6 +26,8 @@ def integer_chains(n: int, *, sqr: float = 0.5, inv: float = 0) -> dict[str, Cha
     n = index(n)
     if n == 0:
         raise ValueError("the power by 0 needs no chain")
+    if n.bit_length() > MAX_FIELD_BITS:
+        raise ValueError(f"n has {n.bit_length()} bits, and a chain's limit is {MAX_FIELD_BITS}")
 
     def price(chain: Chain) -> float:
         cost = chain.cost

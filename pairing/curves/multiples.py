@@ -19,6 +19,8 @@ from pairing.fields.powers import (
 
 Polynomial: TypeAlias = Sequence[Sequence[int]]
 """In a seed u and an endomorphism ψ: the coefficient of u^j·ψ^i is at [j][i]."""
+WIDEST = 5
+"""At this width of NAF, a table is used so often that it is worth scaling to Z = 1."""
 
 
 class Law(NamedTuple):
@@ -49,9 +51,9 @@ def evaluate(
 
 
 def naf_width(bases: Sequence[Any], scalars: Sequence[int]) -> int:
-    """At the greatest width, a table is used so often that it is worth scaling to Z = 1."""
+    """The width that suits the number of bits which each table serves."""
     bits = max(map(int.bit_length, scalars)) * (len(scalars) // len(bases))
-    return 5 if bits >= 96 else 4 if bits >= 32 else 2
+    return WIDEST if bits >= 96 else 4 if bits >= 32 else 2
 
 
 def interleaved(
@@ -74,7 +76,7 @@ def interleaved(
     digits = [[d if k > 0 else -d for d in row] for k, row in zip(scalars, recoded, strict=True)]
     largest = max(abs(d) for row in digits for d in row)
     tables = [odd_powers(x, largest, law.double, law.add) for x in bases]
-    if batch and width == 5:
+    if batch and width == WIDEST:
         scaled, add = iter(batch.scale_all([x for row in tables for x in row])), batch.mixed_sum
         tables = [[next(scaled) for _ in row] for row in tables]
     while len(tables) < len(scalars):
@@ -90,8 +92,10 @@ def signed_windows(k: int, width: int, count: int) -> list[int]:
 
 
 def bucket_width(count: int) -> int:
-    """The w at which windows, each of `count` + 2^(w−1) additions and of the running sums over a
-    square of that size, take the least in all.
+    """The w with the fewest additions per bit.
+
+    A window takes `count` to fill its buckets, 2^(w−1) for their rows and columns, and the worth of
+    about 10·2^(w/2) to weight those.
     """
     return min(range(2, 17), key=lambda w: (count + 2 ** (w - 1) + 10 * 2 ** (w / 2)) / w)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 from pairing.curves.affine import Affine, EllipticCurve, Infinity, Point
 from pairing.fields import Element
@@ -23,11 +23,15 @@ class Projective(Point):
     X: Element
     Y: Element
     Z: Element
+    a3: ClassVar[int] = 0
+    """That of the curves which the formulas are for."""
 
     @classmethod
     def of(cls, point: Point) -> Self:
         """Any point, in these coordinates."""
         P, field = point.to_affine(), point.curve.field
+        if cls.a3 != P.curve.a3:
+            raise TypeError("a BinaryCurve, and no other, takes BinaryProjective coordinates")
         if isinstance(P, Affine):
             return cls(P.curve, P.x, P.y, field.one)
         return cls(P.curve, field.zero, field.one, field.zero)
@@ -86,14 +90,9 @@ class Jacobian(Projective):
 
         Cost: 3 mul + 4 sqr + 6 reduce.
         """
-        X, Y, Z = self.X, self.Y, self.Z
-        rise = 3 * X**2
-        M = (rise + self.curve.a * Z**4 if self.curve.has_a else rise) / 2
-        YY = Y**2
-        S = X * YY
-        X3 = M**2 - 2 * S
-        Y3 = (M @ (S - X3) - YY.square_wide()).reduce()
-        return Jacobian(self.curve, X3, Y3, Y * Z)
+        rise = 3 * self.X**2
+        M = (rise + self.curve.a * self.Z**4 if self.curve.has_a else rise) / 2
+        return self.along_tangent(M)[0]
 
     @formula
     def add_distinct(self, other: Jacobian) -> Jacobian:
@@ -104,7 +103,8 @@ class Jacobian(Projective):
         X1, Y1, Z1, X2, Y2, Z2 = self.X, self.Y, self.Z, other.X, other.Y, other.Z
         ZZ1, ZZ2 = Z1**2, Z2**2
         U1, S1 = X1 * ZZ2, Y1 * (Z2 * ZZ2)
-        return self._sum(U1, S1, X2 * ZZ1, Y2 * (Z1 * ZZ1), Z1 * Z2)
+        P = Jacobian(self.curve, U1, S1, Z1 * Z2)
+        return P.along_chord(Y2 * (Z1 * ZZ1) - S1, X2 * ZZ1 - U1)
 
     @formula
     def add_mixed(self, other: Jacobian) -> Jacobian:
@@ -112,19 +112,29 @@ class Jacobian(Projective):
 
         Cost: 8 mul + 3 sqr + 10 reduce.
         """
-        X1, Y1, Z1, X2, Y2 = self.X, self.Y, self.Z, other.X, other.Y
-        ZZ1 = Z1**2
-        return self._sum(X1, Y1, X2 * ZZ1, Y2 * (Z1 * ZZ1), Z1)
+        ZZ = self.Z**2
+        return self.along_chord(other.Y * (ZZ * self.Z) - self.Y, other.X * ZZ - self.X)
 
-    def _sum(self, U1: Element, S1: Element, U2: Element, S2: Element, Z: Element) -> Jacobian:
-        """(U1 : S1 : Z) + (U2 : S2 : Z), once both points have one denominator."""
-        H, R = U2 - U1, S2 - S1
-        HH = H**2
-        HHH = H * HH
-        V = U1 * HH
-        X3 = R**2 - HHH - 2 * V
-        Y3 = (R @ (V - X3) - S1 @ HHH).reduce()
-        return Jacobian(self.curve, X3, Y3, Z * H)
+    # Every Miller loop in these coordinates takes these two, and keeps the slope for its line.
+
+    def along_tangent(self, M: Element) -> tuple[Jacobian, Element]:
+        """2P and Y², given M = (3X² + a·Z⁴)/2. The tangent's slope is M/(Y·Z)."""
+        X, Y, Z = self.X, self.Y, self.Z
+        YY = Y**2
+        S = X * YY
+        X3 = M**2 - 2 * S
+        Y3 = (M @ (S - X3) - YY.square_wide()).reduce()
+        return Jacobian(self.curve, X3, Y3, Y * Z), YY
+
+    def along_chord(self, rise: Element, run: Element) -> Jacobian:
+        """P + (x, y), given rise = y·Z³ − Y and run = x·Z² − X. The slope is rise/(run·Z)."""
+        X, Y, Z = self.X, self.Y, self.Z
+        run2 = run**2
+        run3 = run * run2
+        U = X * run2
+        X3 = rise**2 - 2 * U - run3
+        Y3 = (rise @ (U - X3) - run3 @ Y).reduce()
+        return Jacobian(self.curve, X3, Y3, Z * run)
 
 
 class Homogeneous(Projective):

@@ -85,6 +85,8 @@ def times_p(P: Affine) -> Affine:
 class BinaryProjective(Projective):
     """(X : Y : Z) stands for (X/Z, Y/Z) on a `BinaryCurve`."""
 
+    a3 = 1
+
     def normalized(self, inverse_of_Z: Element) -> Affine:
         return Affine(self.curve, self.X * inverse_of_Z, self.Y * inverse_of_Z)
 
@@ -99,7 +101,10 @@ class BinaryProjective(Projective):
 
     @formula
     def add_distinct(self, other: BinaryProjective) -> BinaryProjective:
-        """P + Q for finite P ≠ ±Q, in 12 products."""
+        """P + Q for finite P ≠ ±Q.
+
+        Cost: 12 mul + 2 sqr + 13 reduce.
+        """
         X1, Y1, Z1, X2, Y2, Z2 = self.X, self.Y, self.Z, other.X, other.Y, other.Z
         U1, S1, ZZ = X1 * Z2, Y1 * Z2, Z1 * Z2
         u = Y2 * Z1 + S1
@@ -120,7 +125,10 @@ def triple(T: Homogeneous) -> Homogeneous:
 
 @formula
 def add_mixed(T: Homogeneous, P: Affine) -> Homogeneous:
-    """T + P for finite T ≠ ±P on a `TernaryCurve`, in 8 products, a square and a cube (3.2)."""
+    """T + P for finite T ≠ ±P on a `TernaryCurve` (section 3.2).
+
+    Cost: 8 mul + 1 sqr + 1 cube + 7 reduce.
+    """
     X, Y, Z = T.X, T.Y, T.Z
     A = P.x * Z - X
     B = P.y * Z - Y

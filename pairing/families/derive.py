@@ -13,11 +13,10 @@ from pairing.families.family import Family
 from pairing.families.parameters import Parameters, twist_field
 from pairing.fields import Element, Field, SexticTower, is_square
 from pairing.fields.extension import signed_repr
+from pairing.fields.prime import MAX_FIELD_BITS
 from pairing.fields.roots import is_power
 from pairing.formula import uncounted
 from pairing.formula.display import abbreviate
-
-MAX_FIELD_BITS = 4096
 
 
 @uncounted()

@@ -11,10 +11,10 @@ import gmpy2
 
 from pairing.curves import EllipticCurve, small
 from pairing.families.catalogue import catalogue, setting_of
-from pairing.families.derive import MAX_FIELD_BITS
+from pairing.families.orders import extension_orders
 from pairing.families.parameters import TateParameters
-from pairing.families.tate import extension_orders
 from pairing.fields import PrimeField, SmallCharacteristicField
+from pairing.fields.prime import MAX_FIELD_BITS
 from pairing.formula import uncounted
 from pairing.formula.display import abbreviate
 

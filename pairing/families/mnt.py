@@ -13,8 +13,9 @@ from typing import NamedTuple
 import gmpy2
 
 from pairing.curves import EllipticCurve, Jacobian
-from pairing.families.derive import MAX_FIELD_BITS
 from pairing.fields import PrimeField, is_square, sqrt
+from pairing.fields.element import MAX_LISTED
+from pairing.fields.prime import MAX_FIELD_BITS
 from pairing.formula import uncounted
 
 MAX_DISCRIMINANT = 10**8
@@ -100,4 +101,6 @@ def _has_order(E: EllipticCurve, n: int) -> bool:
     """Of a few possible orders, n is the one that kills every point that is tried."""
     if E.field.p < 200:
         return 1 + sum(1 for _ in E.points()) == n
-    return not any((n * Jacobian.of(P)).Z for P in islice(E.points(), 0, _POINTS_TRIED, 2))
+    return not any(
+        (n * Jacobian.of(P)).Z for P in islice(E.points(MAX_LISTED), 0, _POINTS_TRIED, 2)
+    )

@@ -10,6 +10,7 @@ import gmpy2
 
 from pairing.curves import Affine, EllipticCurve, Jacobian
 from pairing.fields import is_square
+from pairing.fields.element import MAX_LISTED
 
 _COUNTABLE = 500
 _POINTS_TRIED = 200
@@ -24,6 +25,11 @@ def trace_over_extension(t: int, p: int, degree: int) -> int:
     return current
 
 
+def extension_orders(p: int, n: int, k: int) -> list[int]:
+    """#E(Fp^j) for j from 0 to k, given #E(Fp) = n."""
+    return [0] + [p**j + 1 - trace_over_extension(p + 1 - n, p, j) for j in range(1, k + 1)]
+
+
 def twist_orders(q: int, t: int) -> set[int]:
     """The orders of the six curves y² = x³ + b over Fq, given the trace t of any of them."""
     f = isqrt((4 * q - t * t) // 3)
@@ -36,7 +42,7 @@ def group_order(curve: EllipticCurve, candidates: set[int]) -> int:
     if curve.field.order < _COUNTABLE:
         squares = [curve.y_squared(x) for x in curve.field.elements()]
         return 1 + sum(1 + bool(y2) for y2 in squares if is_square(y2))
-    for P in islice(curve.points(), 0, 2 * _POINTS_TRIED, 2):
+    for P in islice(curve.points(MAX_LISTED), 0, 2 * _POINTS_TRIED, 2):
         candidates = {n for n in candidates if not (n * Jacobian.of(P)).Z}
         if len(candidates) == 1:
             return candidates.pop()
@@ -57,7 +63,7 @@ def prime_factors(n: int) -> list[int]:
 
 def first_generator(curve: EllipticCurve, order: int, r: int, factors: Sequence[int]) -> Affine:
     """[order/r](x, y) for the least x = 1, 2, … that gives order r; y is the smaller root."""
-    for x in islice(curve.field.elements(), 1, None):
+    for x in islice(curve.field.elements(MAX_LISTED), 1, None):
         for P in curve.points_at(x)[:1]:
             G = order // r * Jacobian.of(P)
             if all((r // factor * G).Z for factor in factors):

@@ -10,6 +10,7 @@ from typing import Any
 
 from pairing.curves import Affine, EllipticCurve, Infinity, Jacobian, Point
 from pairing.curves.distortion import CubicDistortion, QuarticDistortion
+from pairing.families.orders import extension_orders
 from pairing.families.parameters import TateParameters
 from pairing.families.setting import Setting, frobenius, make_affine, point_law
 from pairing.families.subgroups import Subgroup
@@ -89,7 +90,7 @@ class PrimeTateSetting(TateSetting):
     has_denominators: bool
 
     @abstractmethod
-    def argument(self, Q: Affine) -> tate.Argument:
+    def argument(self, Q: Affine) -> tate.SparsePoint:
         """A point of G2 over the top field."""
 
     def _g1(self) -> Subgroup:
@@ -111,10 +112,10 @@ class PrimeTateSetting(TateSetting):
         ]
         return tate.tate_loop(self.r, self.has_denominators, pairs)
 
-    def _lines(self, P: Jacobian) -> tuple[tate.Step, ...]:
+    def _lines(self, P: Jacobian) -> tuple[tate.LineAndVertical, ...]:
         return tate.stored_steps(make_affine([P])[0], self.r, self.has_denominators)
 
-    def _stored_loop(self, Q: Jacobian, steps: tuple[tate.Step, ...]) -> Element:
+    def _stored_loop(self, Q: Jacobian, steps: tuple[tate.LineAndVertical, ...]) -> Element:
         pair = steps, self.argument(make_affine([Q])[0])
         return tate.tate_loop(self.r, self.has_denominators, [pair])
 
@@ -141,10 +142,10 @@ class SupersingularSetting(PrimeTateSetting):
     def subgroups(self) -> Mapping[str, Subgroup]:
         return {"G1": self._g1(), "GT": self._target()}
 
-    def argument(self, Q: Affine) -> tate.Argument:
+    def argument(self, Q: Affine) -> tate.SparsePoint:
         if self.has_denominators:
-            return tate.Argument(self.top, self.φ(Q).x.coefficients, (Q.y, None))
-        return tate.Argument(self.top, (-Q.x, None), (None, Q.y))
+            return tate.SparsePoint(self.top, self.φ(Q).x.coefficients, (Q.y, None))
+        return tate.SparsePoint(self.top, (-Q.x, None), (None, Q.y))
 
     def paper_pairing(self, P: Jacobian, Q: Jacobian) -> NormOne:
         if self.p % 4 != 3:
@@ -192,26 +193,18 @@ class MNTSetting(PrimeTateSetting):
         )
         return {"G1": self._g1(), "G2": G2, "GT": self._target()}
 
-    def argument(self, Q: Affine) -> tate.Argument:
+    def argument(self, Q: Affine) -> tate.SparsePoint:
         def part(c: Element, parity: int) -> tuple[Element | None, ...]:
             kept = range(3) if self.k == 3 else range(parity, self.k, 2)
             return tuple(a if j in kept else None for j, a in enumerate(c.coefficients))
 
-        return tate.Argument(self.top, part(Q.x, 0), part(Q.y, 1))
+        return tate.SparsePoint(self.top, part(Q.x, 0), part(Q.y, 1))
 
     def lifted(self, Q: Point) -> Affine | Infinity:
         return Q.to_affine()
 
     def _shape(self) -> dict[str, str]:
         return {"tower": repr(self.top), "twist": f"none; G2 is on the curve over {self.top.name}"}
-
-
-def extension_orders(p: int, n: int, k: int) -> list[int]:
-    """#E(Fp^j) for j from 0 to k, given #E(Fp) = n."""
-    traces = [2, p + 1 - n]
-    while len(traces) <= k:
-        traces.append(traces[1] * traces[-1] - p * traces[-2])
-    return [p**j + 1 - t for j, t in enumerate(traces)]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

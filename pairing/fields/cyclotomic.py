@@ -115,7 +115,3 @@ def cyclotomic_residual(tower: SexticTower, f: Element) -> Element:
     """f^(q² + 1) − f^q, which is 0 for f = 0 and in the cyclotomic subgroup, and nowhere else."""
     n = tower.Fq.degree
     return f.frobenius(2 * n) * f - f.frobenius(n)
-
-
-def is_cyclotomic(tower: SexticTower, f: Element) -> bool:
-    return bool(f) and not cyclotomic_residual(tower, f)

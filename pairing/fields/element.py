@@ -17,11 +17,14 @@ from typing import Any, SupportsIndex, TypeAlias
 
 from pairing.fields.powers import binary_digits, power
 from pairing.formula import if_zero
+from pairing.formula.display import abbreviate
 
 Operand: TypeAlias = "Element | int"
 
 SMALL = 32
 """Up to this size, an integer multiplies an element by doubling and adding."""
+MAX_LISTED = 2**24
+"""Up to this size, a field's elements or a curve's points can all be listed."""
 
 
 class Field:
@@ -90,10 +93,15 @@ class Field:
         source = rng or secrets.SystemRandom()
         return self([source.randrange(self.q) for _ in range(self.degree)])
 
-    def elements(self) -> Iterator[Element]:
-        """Every element, starting with 0, 1, …, p − 1."""
-        for n in range(self.order):
-            yield self([n // self.q**i % self.q for i in range(self.degree)])
+    def elements(self, first: int | None = None) -> Iterator[Element]:
+        """Every element of a toy field, or the `first` so many of any: 0, 1, …, p − 1 and on."""
+        if first is None and self.order > MAX_LISTED:
+            raise ValueError(
+                f"{self.name} has {abbreviate(self.order)} elements, and the limit for listing "
+                "them all is 2^24; ask for some with first="
+            )
+        numbers = range(self.order if first is None else min(self.order, index(first)))
+        return (self([n // self.q**i % self.q for i in range(self.degree)]) for n in numbers)
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Field) and self._identity == other._identity)
@@ -255,7 +263,8 @@ class Element:
         if n == 0:
             return self.field.one
         x = self if n > 0 else self.inverse()
-        return power(x, binary_digits(abs(n)), lambda y: y.square(), mul, lambda y: y.inverse())
+        n = (abs(n) - 1) % (self.field.order - 1) + 1 if abs(n) > self.field.order**2 else abs(n)
+        return power(x, binary_digits(n), lambda y: y.square(), mul, lambda y: y.inverse())
 
     def _multiple(self, k: int) -> Element:
         if k == 2:

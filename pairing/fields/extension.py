@@ -20,6 +20,7 @@ class ExtensionField(Field):
     """The field `base`[t]/(t^d − nonresidue), for a prime d. `symbol` is how t is printed."""
 
     relative_degree: int
+    is_binomial = True
     element_class: ClassVar[type[Extension]]
 
     @uncounted()
@@ -168,7 +169,7 @@ def _rows(x: Element, monomial: str = "") -> list[tuple[str, str]]:
 def _frobenius_times(x: Element, n: int, factor: Constant) -> Element:
     """factor · x^(p^n). The factor sinks down the tower, merging with each level's constants."""
     field = x.field
-    if not isinstance(field, ExtensionField) or factor.value.field == field:
+    if not (isinstance(field, ExtensionField) and field.is_binomial) or factor.value.field == field:
         return factor * x.frobenius(n)
     images = {
         k: _frobenius_times(c, n, gamma)

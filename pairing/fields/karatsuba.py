@@ -1,8 +1,8 @@
 """Extensions Fq[v]/(v^k + …) in one step, such as Fp13, GF(2^4m) and GF(3^6m).
 
 They have no tower to lean on, so a product is one tree of Karatsuba steps: 9 products for k = 4 and
-18 for k = 6 (Barreto et al., A.1), and 66 for k = 13 (Dai et al., Table 1). Costs are in Fp, for
-k = 13 and v¹³ = 2.
+18 for k = 6 (Barreto et al., A.1), and 66 for k = 13 (Dai et al., Table 1). Costs are over Fp,
+with v¹³ = 2.
 """
 
 from __future__ import annotations
@@ -22,6 +22,8 @@ from pairing.fields.extension import Extension, ExtensionField, signed_repr
 from pairing.formula import formula, operation, uncounted
 
 Coefficients = Sequence[Element]
+
+MAX_EXTENSION_DEGREE = 100
 
 
 def karatsuba(product: Callable[..., Element], *factors: Coefficients) -> list[Element]:
@@ -53,13 +55,19 @@ class Polynomial(Extension):
     @formula
     @operation("mul")
     def mul_wide(self, other: Polynomial) -> Element:
-        """Cost: 66 mul."""
+        """Karatsuba's product, unreduced, folded by the modulus.
+
+        Cost: 66 mul, in Fp13.
+        """
         return self._folded(karatsuba(matmul, self.coefficients, other.coefficients))
 
     @formula
     @operation("sqr")
     def square_wide(self) -> Element:
-        """Cost: 66 sqr."""
+        """The same tree, with squares at its leaves.
+
+        Cost: 66 sqr, in Fp13.
+        """
         return self._folded(karatsuba(lambda a: a.square_wide(), self.coefficients))
 
     @formula
@@ -83,7 +91,7 @@ class Polynomial(Extension):
     def _frobenius(self, n: int) -> Element:
         """A linear map. For a binomial it is diagonal.
 
-        Cost: 12 mul + 12 reduce.
+        Cost: 12 mul + 12 reduce, in Fp13.
         """
         return self.field.combination(self.coefficients, _images(self.field, n * self.field.m))
 
@@ -106,7 +114,7 @@ class Polynomial(Extension):
 
         A run of conjugates grows n times longer with n − 1 products, for each prime n in k − 1.
 
-        Cost: 324 mul + 112 reduce.
+        Cost: 324 mul + 112 reduce, in Fp13.
         """
         t, run = self.frobenius(), 1
         while (left := (self.field.degree - 1) // run) > 1:
@@ -129,7 +137,10 @@ class Polynomial(Extension):
     @formula
     @operation("inv")
     def inverse(self) -> Element:
-        """Cost: 350 mul + 126 reduce + 1 inv."""
+        """The other conjugates over the norm (Itoh and Tsujii).
+
+        Cost: 350 mul + 126 reduce + 1 inv, in Fp13.
+        """
         adjugate, norm = self.adjugate_and_norm()
         return adjugate * norm.inverse()
 
@@ -144,6 +155,7 @@ class PolynomialField(ExtensionField):
     """
 
     element_class = Polynomial
+    is_binomial = False
 
     @uncounted()
     def __init__(self, base: Field, modulus: Sequence[int], symbol: str = "v") -> None:
@@ -151,6 +163,7 @@ class PolynomialField(ExtensionField):
 
         *lower, leading = self.modulus = tuple(index(c) % base.p for c in modulus)
         k = len(lower)
+        _check_degree(k)
         if base.subfields or k < 3 or leading != 1:
             raise ValueError("the base must be no extension, and the modulus monic of degree ≥ 3")
         Field.__init__(self, base.p, k, base, self.modulus)
@@ -159,6 +172,9 @@ class PolynomialField(ExtensionField):
         self.polynomial: Any = fmpz_mod_poly_ctx(base.p)(list(self.modulus))
         if gcd(k, base.m) > 1 or not self.polynomial.is_irreducible():
             raise ValueError(f"{self} is no field: its polynomial is reducible")
+
+    def generator_power(self, n: int) -> Element:
+        return self.generator**n
 
     def combination(self, scalars: Coefficients, constants: tuple[Element, ...]) -> Element:
         """Σ scalars[j]·constants[j]. A small coefficient of a constant takes no product."""
@@ -189,9 +205,15 @@ class KaratsubaField(PolynomialField):
     """
 
     def __init__(self, base: Field, degree: int, m0: int, m1: int = 0) -> None:
+        _check_degree(index(degree))
         if base.order != base.p or index(degree) < 3 or not gmpy2.is_prime(degree):
             raise ValueError("the base must be a prime field, and the degree an odd prime")
         super().__init__(base, [-m0, -m1, *[0] * (degree - 2), 1])
+
+
+def _check_degree(k: int) -> None:
+    if k > MAX_EXTENSION_DEGREE:
+        raise ValueError(f"the degree of an extension has the limit of {MAX_EXTENSION_DEGREE}")
 
 
 @lru_cache(maxsize=256)

@@ -14,6 +14,8 @@ from pairing.formula.display import abbreviate
 from pairing.formula.policy import unreduced
 from pairing.formula.structure import Leaf
 
+MAX_FIELD_BITS = 4096
+
 
 class PrimeField(Field):
     """The integers modulo an odd prime p.
@@ -26,6 +28,8 @@ class PrimeField(Field):
 
     def __init__(self, p: int) -> None:
         p = index(p)
+        if p.bit_length() > MAX_FIELD_BITS:
+            raise ValueError(f"p has {p.bit_length()} bits, and the limit is {MAX_FIELD_BITS}")
         if p < 3 or not gmpy2.is_prime(p):
             raise ValueError(f"{abbreviate(p)} is not an odd prime")
         super().__init__(p, 1, None, None)
@@ -52,6 +56,9 @@ class Scalar(Element, Leaf):
 
     def reduce(self) -> Element:
         return self
+
+    def parity(self) -> Element:
+        raise TypeError(f"parity is for the fields over Fp, and {self.field.name} is not one")
 
     def __int__(self) -> int:
         return self.to_ints()[0]

@@ -7,10 +7,12 @@ from itertools import chain
 from operator import mul
 
 from pairing.fields.constant import Constant
-from pairing.fields.element import Element, Field
+from pairing.fields.element import MAX_LISTED, Element, Field
 from pairing.fields.powers import power, window_digits
 from pairing.fields.prime import Fp
 from pairing.formula import formula, if_zero, uncounted
+
+MAX_TWO_ADICITY = 1024  # the corrections take its square
 
 
 def is_power(x: Element, d: int) -> bool:
@@ -57,10 +59,14 @@ def root(x: Element, ν: Constant) -> Element:
 
 
 def _tonelli_shanks(x: Element, ν: Constant) -> Element:
-    """w with x·w² = 1, or else ν. Where the field has 3 (mod 4) elements, this is one power."""
+    """w with x·w² = 1, or ν if x is no square (Tonelli and Shanks).
+
+    With |F*| = 2^s·m, start from w = x^((m−1)/2). The order of the error x·w² divides 2^s, and each
+    correction halves that bound. Where the field has 3 (mod 4) elements, the power is all the work.
+    """
     odd, corrections = _corrections(ν, x.field)
     w = windowed_power(x, odd // 2)
-    state = w, x * w**2  # the second is the error, whose order falls to 1
+    state = w, x * w**2
     for n, (w_factor, error_factor) in enumerate(corrections):
         state = _corrected(state, len(corrections) - 1 - n, w_factor, error_factor)
     return state[0]
@@ -80,6 +86,10 @@ def _corrections(ν: Constant, field: Field) -> tuple[int, list[tuple[Constant, 
     """The odd part of |F*|, and factors that lower the error's order. The first brings in ν."""
     order = field.order - 1
     s = (order & -order).bit_length() - 1
+    if s > MAX_TWO_ADICITY:
+        raise ValueError(
+            f"2^{s} divides |F*|, and the limit for square roots is 2^{MAX_TWO_ADICITY}"
+        )
     z = ν.value ** (order >> s)
     factors = [(Constant(ν.value ** ((order >> s) // 2 + 1)), Constant(z))]
     for _ in range(s - 1):
@@ -153,4 +163,6 @@ def non_square(field: Field) -> Constant:
         return non_square(field.subfields[-1])
     # In an extension of even degree all of Fp is square, so the search starts outside it.
     candidates = (field([n] + [1] * (field.degree - 1)) for n in range(field.q))
-    return Constant(next(z for z in chain(candidates, field.elements()) if not is_square(z)))
+    return Constant(
+        next(z for z in chain(candidates, field.elements(MAX_LISTED)) if not is_square(z))
+    )

@@ -12,6 +12,8 @@ from pairing.fields.quadratic import QuadraticField
 class SexticTower:
     """Fq6 over Fq, built in both ways (Aranha et al., section 3). For BN and BLS12, q = p².
 
+    Wherever a sextic twist is at hand, q is the size of its field, `Fq.order`.
+
         Fq3 = Fq[v],  v³ = ξ;   Fq6       = Fq3[w], w² = v     the 2-6-12 tower
         Fq2 = Fq[s],  s² = ξ;   Fq6_cubic = Fq2[t], t³ = s     the 2-4-12 tower
 

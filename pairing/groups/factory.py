@@ -10,10 +10,11 @@ import gmpy2
 from pairing.backends import engine_for
 from pairing.families import derive_tate
 from pairing.families.catalogue import by_name, by_seed, catalogue, setting_of
-from pairing.families.derive import MAX_FIELD_BITS, derive
+from pairing.families.derive import derive
 from pairing.families.family import BLS12, BLS24, BN, Family
 from pairing.families.mnt import complex_multiplication, solutions
 from pairing.families.parameters import AnyParameters
+from pairing.fields.prime import MAX_FIELD_BITS
 from pairing.groups.checks import integer, integers
 from pairing.groups.pairings import Curve
 

@@ -68,6 +68,9 @@ def bn_fuentes_castaneda(f: Cyclotomic, u: int) -> Cyclotomic:
     """f^(2u(6u² + 3u + 1)·d) on a BN curve, by Fuentes-Castañeda, Knapp and Rodríguez-Henríquez,
     "Faster hashing to G2".
 
+    The exponent is λ0 + λ1·p + λ2·p² + λ3·p³, with λ2 = 12u³ + 6u² + 6u, λ1 = λ2 − 2u,
+    λ0 = λ2 + 6u² + 1 and λ3 = λ1 − 1.
+
     It takes 3 powers by u, 10 products, 3 squares and 3 Frobenius maps.
     """
     f2u = (f**u) ** 2  # 2u
@@ -96,7 +99,7 @@ def _even_power(g: Cyclotomic, u: int, n: int) -> Cyclotomic:
 
 @phase("hard part")
 def bls_exact(f: Cyclotomic, u: int, k: int = 12) -> Cyclotomic:
-    """f^d on a BLS12 or BLS24 curve, where d − 1 is (u − 1)/3 times the exponent of the tail.
+    """f^d on a BLS12 or BLS24 curve, from d = e·(u − 1)/3 + 1, where e is the tail's exponent.
 
     (u − 1)/3 is dense where u is sparse, which makes this dearer than the cube.
     """

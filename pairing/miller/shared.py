@@ -4,7 +4,7 @@ With x = −z, the pairing needs f_{x,Q} at two points with one y: P and φ̂(P)
 vertical line can be dropped, so the loop keeps g_m = f_{m,Q}·v_{[m]Q} as a fraction N/D at each
 point. The points share T and most of each line.
 
-Equations are the paper's. Costs are in Fp^k, for one pair.
+Equations are the paper's. Costs are in Fp^k, and leave out the update of N and D.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ Fraction = tuple[Element, Element]
 
 
 class Walker(NamedTuple):
-    """One pair: T on its way from Q to [x]Q, the two values u of x, and their y."""
+    """One pair: T on its way from Q to [x]Q, and the points (u, y) that are P and φ̂(P)."""
 
     T: Jacobian
     Q: Affine
@@ -42,17 +42,16 @@ Move = tuple[Jacobian, list[Fraction]]
 @formula
 def _double(T: Jacobian) -> tuple[Jacobian, Element, Element]:
     """2T, the slope's numerator c = 3X²/2, and Y²."""
-    X, Y, Z = T.X, T.Y, T.Z
-    XX, YY = X**2, Y**2
+    XX = T.X**2
     c = XX + XX / 2
-    S = X * YY
-    X2 = c**2 - 2 * S
-    Y2 = (c @ (S - X2) - YY.square_wide()).reduce()
-    return Jacobian(T.curve, X2, Y2, Y * Z), c, YY
+    doubled, YY = T.along_tangent(c)
+    return doubled, c, YY
 
 
 class _Chord(NamedTuple):
-    """T + Q, and the line through them at each point: B − α·d, where d = u·Z² − X."""
+    """T + Q, and the chord of slope α/(Z·β). At (u, y) it is β·rise − α·d up to a factor, where
+    rise = y·Z³ − Y and d = u·Z² − X.
+    """
 
     total: Jacobian
     α: Element
@@ -68,18 +67,15 @@ def _add(T: Jacobian, w: Walker) -> _Chord:
     ZZZ = ZZ * Z
     α = w.Q.y * ZZZ - Y
     β = w.Q.x * ZZ - X
-    β2 = β**2
-    β3 = β * β2
-    V = X * β2
-    X3 = α**2 - 2 * V - β3
-    Y3 = (α @ (V - X3) - Y @ β3).reduce()
-    total = Jacobian(T.curve, X3, Y3, Z * β)
-    return _Chord(total, α, β, ZZZ * w.y - Y, tuple(ZZ * u - X for u in w.us))
+    return _Chord(T.along_chord(α, β), α, β, ZZZ * w.y - Y, tuple(ZZ * u - X for u in w.us))
 
 
 @formula
 def addition(w: Walker) -> Move:
-    """SADD: g_{m+1} = g_m · l_{T,Q} / v_T (equations 6 and 21)."""
+    """SADD: g_{m+1} = g_m · l_{T,Q} / v_T (equations 6 and 21).
+
+    Cost: 13 mul + 3 sqr + 14 reduce + 3 scale.
+    """
     total, α, β, rise, ds = _add(w.T, w)
     B = β @ rise
     return total, [((B - α @ d).reduce(), total.Z * d) for d in ds]
@@ -87,7 +83,10 @@ def addition(w: Walker) -> Move:
 
 @formula
 def doubling_and_addition(w: Walker) -> Move:
-    """SDBLADD: g_{2m+1} = g_m² · l_{2T,Q} / l_{−T,−T} (equations 7 and 22)."""
+    """SDBLADD: g_{2m+1} = g_m² · l_{2T,Q} / l_{−T,−T} (equations 7 and 22).
+
+    Cost: 17 mul + 7 sqr + 21 reduce + 3 scale.
+    """
     doubled, c, _ = _double(w.T)
     total, α, β, rise, ds = _add(doubled, w)
     B, cβ = β @ rise, c * β
@@ -96,7 +95,10 @@ def doubling_and_addition(w: Walker) -> Move:
 
 @formula
 def quadrupling(w: Walker) -> Move:
-    """SQPL: g_{4m} = g_m⁴ · l_{2T,2T} / l_{−T,−T}² (equations 8 and 23)."""
+    """SQPL: g_{4m} = g_m⁴ · l_{2T,2T} / l_{−T,−T}² (equations 8 and 23).
+
+    Cost: 14 mul + 9 sqr + 21 reduce + 3 scale.
+    """
     T2, c, _ = _double(w.T)
     T4, c2, YY = _double(T2)
     ZZ = T2.Z**2

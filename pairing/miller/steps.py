@@ -28,12 +28,21 @@ class Argument(NamedTuple):
         return cls(P.x, P.y, -P.x, -P.y)
 
 
+def place_of_x(E: SexticTwist) -> int:
+    """The power of w at which xP stands in a line of the homogeneous steps."""
+    return 2 if E.kind == "M" else 4
+
+
 def _line(E: SexticTwist, y: Element, x: Element, c: Element, *, times_w3: bool) -> Line:
-    """Untwist the line y + x + c, whose three terms are multiples of yP, of xP and of 1."""
+    """Place a line's three terms, which are multiples of yP, of xP and of 1.
+
+    Untwisted, it is y + x·w + c·w³ on a D-type twist, and y + x/w + c/w³ on an M-type. w³ lies in
+    Fq2, so a line may be multiplied by it: on the M-type always, and on the D-type if `times_w3`.
+    """
     if E.kind == "M":
-        return Line(E.tower, c, y, x, 2)  # w³·(y + x/w + c/w³)
+        return Line(E.tower, c, y, x, place_of_x(E))  # w³·(y + x/w + c/w³)
     if times_w3:
-        return Line(E.tower, E.tower.xi * c, y, x, 4)  # w³·(y + x·w + c·w³)
+        return Line(E.tower, E.tower.xi * c, y, x, place_of_x(E))  # w³·(y + x·w + c·w³)
     return Line(E.tower, y, c, x, 1)
 
 
@@ -62,7 +71,7 @@ def double_homogeneous(E: SexticTwist, T: Homogeneous, P: Argument) -> tuple[Hom
 def add_homogeneous(
     E: SexticTwist, T: Homogeneous, Q: Affine, P: Argument
 ) -> tuple[Homogeneous, Line]:
-    """T + Q and the chord through them (equation 9 and Algorithm 12, with the line corrected).
+    """T + Q and the chord through them (equation 9, and Algorithm 12 with yP for its −yP).
 
     Cost: 11 mul + 2 sqr + 11 reduce + 2 scale.
     """
@@ -84,15 +93,9 @@ def double_jacobian(E: SexticTwist, T: Jacobian, P: Argument) -> tuple[Jacobian,
 
     Cost: 6 mul + 5 sqr + 10 reduce + 2 scale.
     """
-    X, Y, Z = T.X, T.Y, T.Z
-    M = 3 * X**2 / 2
-    YY, ZZ = Y**2, Z**2
-    S = X * YY
-    X3 = M**2 - 2 * S
-    Y3 = (M @ (S - X3) - YY.square_wide()).reduce()
-    Z3 = Y * Z
-    line = _line(E, Z3 * ZZ * P.y, M * ZZ * P.minus_x, M * X - YY, times_w3=False)
-    return Jacobian(E, X3, Y3, Z3), line
+    M, ZZ = 3 * T.X**2 / 2, T.Z**2
+    R, YY = T.along_tangent(M)
+    return R, _line(E, R.Z * ZZ * P.y, M * ZZ * P.minus_x, M * T.X - YY, times_w3=False)
 
 
 @formula
@@ -101,15 +104,8 @@ def add_jacobian(E: SexticTwist, T: Jacobian, Q: Affine, P: Argument) -> tuple[J
 
     Cost: 10 mul + 3 sqr + 11 reduce + 2 scale.
     """
-    X1, Y1, Z1, X2, Y2 = T.X, T.Y, T.Z, Q.x, Q.y
-    ZZ = Z1**2
-    θ = Y2 * (ZZ * Z1) - Y1
-    λ = X2 * ZZ - X1
-    λ2 = λ**2
-    λ3 = λ * λ2
-    U = X1 * λ2
-    X3 = θ**2 - 2 * U - λ3
-    Y3 = (θ @ (U - X3) - λ3 @ Y1).reduce()
-    Z3 = Z1 * λ
-    line = _line(E, Z3 * P.y, θ * P.minus_x, (θ @ X2 - Z3 @ Y2).reduce(), times_w3=False)
-    return Jacobian(E, X3, Y3, Z3), line
+    ZZ = T.Z**2
+    θ = Q.y * (ZZ * T.Z) - T.Y
+    λ = Q.x * ZZ - T.X
+    R = T.along_chord(θ, λ)
+    return R, _line(E, R.Z * P.y, θ * P.minus_x, (θ @ Q.x - R.Z @ Q.y).reduce(), times_w3=False)

@@ -10,6 +10,7 @@ from pairing.fields import Element
 from pairing.formula import formula
 from pairing.miller.loop import HOMOGENEOUS, Moves, Walk
 from pairing.miller.sparse import Line
+from pairing.miller.steps import place_of_x
 
 Lines: TypeAlias = tuple[tuple[Element, Element, Element], ...]
 """Of each line: its constant term, and the factors of yP and of xP."""
@@ -68,8 +69,9 @@ class Replay:
     def double(self) -> Line:
         """Cost: 2 scale."""
         constant, y, x = next(self._lines)
-        j = 2 if self.twist.kind == "M" else 4
-        return Line(self.twist.tower, constant, *_at(y, x, self.P.y, self.P.x), j)
+        return Line(
+            self.twist.tower, constant, *_at(y, x, self.P.y, self.P.x), place_of_x(self.twist)
+        )
 
     def add_image(self, sign: int, n: int = 0) -> Line:
         return self.double()

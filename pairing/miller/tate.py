@@ -17,7 +17,7 @@ from pairing.fields.powers import cheapest_digits, invert_all
 from pairing.formula import formula, phase
 
 
-class Line(NamedTuple):
+class LineFunction(NamedTuple):
     """The function y·Y + x·X + c of (X, Y). A coefficient may be the integer 0 or 1."""
 
     y: Element | int
@@ -25,14 +25,14 @@ class Line(NamedTuple):
     c: Element
 
 
-class Argument(NamedTuple):
+class SparsePoint(NamedTuple):
     """A point over `field`, by its coefficients over Fp. Those that are always 0 are None."""
 
     field: Field
     X: tuple[Element | None, ...]
     Y: tuple[Element | None, ...]
 
-    def value_of(self, line: Line) -> Element:
+    def value_of(self, line: LineFunction) -> Element:
         coefficients = [
             _dot([(line.x, X), (line.y, Y), (int(j == 0), line.c)], self.field.bottom)
             for j, (X, Y) in enumerate(zip(self.X, self.Y, strict=True))
@@ -48,38 +48,33 @@ def _dot(terms: Sequence[tuple[Element | int, Element | None]], Fp: Field) -> El
     return reduce(add, parts) if parts else Fp.zero
 
 
-Step: TypeAlias = tuple[Line, Line | None]
+LineAndVertical: TypeAlias = tuple[LineFunction, LineFunction | None]
 """A line, and the vertical to divide by, unless denominators can be dropped (Theorem 3)."""
 
 
 @formula
-def tangent(T: Jacobian) -> tuple[Jacobian, Line]:
-    """2T and the tangent at T, for 6 products and 6 squares."""
-    X, Y, Z, E = T.X, T.Y, T.Z, T.curve
-    YY, ZZ = Y**2, Z**2
-    rise = 3 * X**2
+def tangent(T: Jacobian) -> tuple[Jacobian, LineFunction]:
+    """2T and the tangent at T.
+
+    Cost: 6 mul + 6 sqr + 11 reduce.
+    """
+    ZZ, E = T.Z**2, T.curve
+    rise = 3 * T.X**2
     M = (E.a.add_to(rise, ZZ**2) if E.has_a else rise) / 2
-    S = X * YY
-    X3 = M**2 - 2 * S
-    Y3 = (M @ (S - X3) - YY.square_wide()).reduce()
-    Z3 = Y * Z
-    return Jacobian(E, X3, Y3, Z3), Line(Z3 * ZZ, -(M * ZZ), M * X - YY)
+    R, YY = T.along_tangent(M)
+    return R, LineFunction(R.Z * ZZ, -(M * ZZ), M * T.X - YY)
 
 
 @formula
-def chord(T: Jacobian, P: Affine) -> tuple[Jacobian, Line]:
-    """T + P and the line through them, for 10 products and 3 squares."""
-    X, Y, Z = T.X, T.Y, T.Z
-    ZZ = Z**2
-    θ = P.y * (ZZ * Z) - Y
-    λ = P.x * ZZ - X
-    λ2 = λ**2
-    λ3 = λ * λ2
-    U = X * λ2
-    X3 = θ**2 - 2 * U - λ3
-    Y3 = (θ @ (U - X3) - λ3 @ Y).reduce()
-    Z3 = Z * λ
-    return Jacobian(T.curve, X3, Y3, Z3), Line(Z3, -θ, (θ @ P.x - Z3 @ P.y).reduce())
+def chord(T: Jacobian, P: Affine) -> tuple[Jacobian, LineFunction]:
+    """T + P and the line through them.
+
+    Cost: 10 mul + 3 sqr + 11 reduce.
+    """
+    ZZ = T.Z**2
+    rise = P.y * (ZZ * T.Z) - T.Y
+    R = T.along_chord(rise, P.x * ZZ - T.X)
+    return R, LineFunction(R.Z, -rise, (rise @ P.x - R.Z @ P.y).reduce())
 
 
 def moves(r: int) -> list[int]:
@@ -91,7 +86,7 @@ def moves(r: int) -> list[int]:
     return [move for digit in digits for move in ((0, digit) if digit else (0,))]
 
 
-def walk(P: Affine, r: int, denominators: bool) -> Iterator[Step]:
+def walk(P: Affine, r: int, denominators: bool) -> Iterator[LineAndVertical]:
     """The steps from P of prime order r to infinity. The last line is the vertical at P."""
     T, minus_P = Jacobian.of(P), -P
     *inner, last = moves(r)
@@ -99,49 +94,53 @@ def walk(P: Affine, r: int, denominators: bool) -> Iterator[Step]:
         T, line = chord(T, P if move > 0 else minus_P) if move else tangent(T)
         yield line, _vertical(T) if denominators else None
         if denominators and move < 0:  # f_{−1} is 1 over the vertical at P
-            yield Line(0, 0, P.x.field.one), Line(0, 1, -P.x)
+            yield LineFunction(0, 0, P.x.field.one), LineFunction(0, 1, -P.x)
     if denominators and last > 0:
-        yield Line(0, 1, -P.x), None
+        yield LineFunction(0, 1, -P.x), None
 
 
 @formula
-def _vertical(T: Jacobian) -> Line:
-    return Line(0, T.Z**2, -T.X)
+def _vertical(T: Jacobian) -> LineFunction:
+    return LineFunction(0, T.Z**2, -T.X)
 
 
-def squarings(r: int, denominators: bool) -> list[bool]:
+def squarings(r: int, denominators: bool) -> Iterator[bool]:
     """For each step of `walk`, whether f is squared first."""
     *inner, last = moves(r)
-    steps = [[not move, False][: 1 + (denominators and move < 0)] for move in inner]
-    return [flag for step in steps for flag in step] + [False] * (denominators and last > 0)
+    for move in inner:
+        yield move == 0
+        if denominators and move < 0:
+            yield False
+    if denominators and last > 0:
+        yield False
 
 
-def stored_steps(P: Affine, r: int, denominators: bool) -> tuple[Step, ...]:
+def stored_steps(P: Affine, r: int, denominators: bool) -> tuple[LineAndVertical, ...]:
     """The same steps with monic lines, for one inversion in all (section 5.4)."""
     steps = list(walk(P, r, denominators))
     leading = [_leading(line) for step in steps for line in step if line]
     inverses = iter(invert_all([c for c in leading if isinstance(c, Element)]))
 
-    def monic(line: Line) -> Line:
+    def monic(line: LineFunction) -> LineFunction:
         return _scaled(line, next(inverses)) if isinstance(_leading(line), Element) else line
 
     return tuple((monic(line), vertical and monic(vertical)) for line, vertical in steps)
 
 
-def _leading(line: Line) -> Element | int:
+def _leading(line: LineFunction) -> Element | int:
     return line.y if isinstance(line.y, Element) else line.x
 
 
 @formula
-def _scaled(line: Line, inverse: Element) -> Line:
+def _scaled(line: LineFunction, inverse: Element) -> LineFunction:
     if isinstance(line.y, Element):
-        return Line(1, inverse * line.x, inverse * line.c)
-    return Line(0, 1, inverse * line.c)
+        return LineFunction(1, inverse * line.x, inverse * line.c)
+    return LineFunction(0, 1, inverse * line.c)
 
 
 @phase("Miller loop")
 def tate_loop(
-    r: int, denominators: bool, pairs: Sequence[tuple[Iterable[Step], Argument]]
+    r: int, denominators: bool, pairs: Sequence[tuple[Iterable[LineAndVertical], SparsePoint]]
 ) -> Element:
     """The product of the f_{r,P}(Q), given the steps from each P. All share the squarings."""
     arguments = tuple(Q for _, Q in pairs)
@@ -150,12 +149,16 @@ def tate_loop(
     walks = zip(*(steps for steps, _ in pairs), strict=True)
     for square, steps in zip(squarings(r, denominators), walks, strict=True):
         f = _updated(f, square, steps, arguments)
+    # D times its adjugate is in Fp, so the adjugate serves for 1/D.
     return f[0] * f[1].adjugate_and_norm()[0] if denominators else f[0]
 
 
 @formula
 def _updated(
-    f: tuple[Element, ...], square: bool, steps: tuple[Step, ...], arguments: tuple[Argument, ...]
+    f: tuple[Element, ...],
+    square: bool,
+    steps: tuple[LineAndVertical, ...],
+    arguments: tuple[SparsePoint, ...],
 ) -> tuple[Element, ...]:
     """f is a numerator, with a denominator if there is one."""
     parts = [part**2 if square else part for part in f]

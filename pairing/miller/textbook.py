@@ -13,9 +13,11 @@ from pairing.curves import Affine, Infinity, Point
 from pairing.fields import Element
 from pairing.fields.powers import binary_digits
 
+_SHIFTS_TRIED = 10_000
+
 
 class VanishingLineError(ValueError):
-    """Miller's algorithm met a zero or a pole, so the point is a multiple of the other."""
+    """A line of Miller's algorithm passes through X, which is then a multiple of A."""
 
 
 def line_and_vertical(A: Point, B: Point, X: Affine) -> tuple[Element, Element, Point]:
@@ -33,7 +35,8 @@ def line_and_vertical(A: Point, B: Point, X: Affine) -> tuple[Element, Element, 
 def miller_function(n: int, A: Point, X: Affine) -> tuple[Element, Point]:
     """f_{n,A}(X) and [n]A, where f_{n,A} has the divisor n(A) − ([n]A) − (n − 1)(∞).
 
-    Miller's algorithm: f_{i+j} = f_i · f_j · l/v. X must not be a multiple of A.
+    By f_{i+j} = f_i · f_j · l/v (Miller, "The Weil pairing, and its efficient calculation"). X must
+    not be a multiple of A.
     """
     numerator = denominator = X.x.field.one
     T = A = A.to_affine() if n else A.curve.infinity
@@ -66,7 +69,7 @@ def on_divisor(n: int, A: Point, X: Affine) -> Element:
 
     R is the first point of X's curve that keeps the divisor clear of the lines' zeros.
     """
-    for R in X.curve.points():
+    for R in X.curve.points(_SHIFTS_TRIED):
         if isinstance(shifted := X + R, Affine):
             with suppress(VanishingLineError):
                 return miller_function(n, A, shifted)[0] / miller_function(n, A, R)[0]

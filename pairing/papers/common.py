@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
 
 from pairing.costs import Table
 from pairing.families.sextic import SexticSetting
+from pairing.fields import Cyclotomic
+from pairing.fields.powers import binary_digits
 from pairing.formula import Counts, count, reduction, uncounted
 from pairing.groups import Curve, GroupPoint
+
+TINY_ORDER = "Q has so small an order that a step meets T = Q or T = ∞; use c.pair"
 
 
 def curve_of_arguments(P: GroupPoint, Q: GroupPoint, paper: str, *families: str) -> Curve:
@@ -23,6 +27,20 @@ def curve_of_arguments(P: GroupPoint, Q: GroupPoint, paper: str, *families: str)
             f"and {c.name} is a {c.family} curve; use c.pair"
         )
     return c
+
+
+def as_pairs(pairs: Iterable[Any]) -> list[tuple[GroupPoint, GroupPoint]]:
+    try:
+        return [(P, Q) for P, Q in pairs]
+    except (TypeError, ValueError):
+        raise TypeError("give pairs of points, as in [(P1, Q1), (P2, Q2)]") from None
+
+
+class BitByBit(Cyclotomic):
+    """Powers by the bits of the seed, with Granger–Scott squares."""
+
+    def __pow__(self, n: int) -> Self:
+        return self.windowed_power(binary_digits(n)) if n > 2 else super().__pow__(n)
 
 
 def sextic(curve: Curve) -> SexticSetting:

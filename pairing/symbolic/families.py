@@ -12,12 +12,14 @@ import sympy
 from flint import fmpq_poly, fmpz_poly
 from sympy.ntheory.modular import crt
 
-from pairing.families.derive import MAX_FIELD_BITS
+from pairing.fields.prime import MAX_FIELD_BITS
 from pairing.formula.display import abbreviate
 from pairing.symbolic.notation import latex_name
 from pairing.symbolic.polynomials import Expression, to_flint, to_sympy
 
 MAX_EMBEDDING_DEGREE = 100
+MAX_POLYNOMIAL_DEGREE = 500
+MAX_COEFFICIENTS = 4000
 _SAMPLES = 64
 _LARGEST_MODULUS = 10**6
 
@@ -44,7 +46,9 @@ class Family:
         self.p, self.r, self.t = (sympy.expand(sympy.sympify(x, strict=True)) for x in (p, r, t))
         self.k, self.name, self.seed_sign = index(k), str(name), seed_sign
         if not 2 <= self.k <= MAX_EMBEDDING_DEGREE:
-            raise ValueError(f"k must be from 2 to {MAX_EMBEDDING_DEGREE}, not {self.k}")
+            raise ValueError(
+                f"k must be from 2 to the limit of {MAX_EMBEDDING_DEGREE}, not {self.k}"
+            )
         if seed_sign not in (1, -1):
             raise ValueError(f"seed_sign is 1 or -1, not {seed_sign!r}")
         self._p, self._r, self._t = (to_flint(x, self.symbol) for x in (self.p, self.r, self.t))
@@ -69,6 +73,13 @@ class Family:
         for name, polynomial in (("p", p), ("r", r)):
             if [e for _, e in polynomial.factor()[1]] != [1]:
                 raise ValueError(f"{name} is reducible, so its values are not prime")
+
+    def _check_size(self) -> None:
+        """Chains and short vectors have this many coefficients."""
+        if (size := self._p.degree() * self._cyclotomic.degree()) > MAX_COEFFICIENTS:
+            raise ValueError(
+                f"φ(k)·deg p is {size} for {self.name}, and the limit is {MAX_COEFFICIENTS}"
+            )
 
     @cached_property
     def _cm(self) -> tuple[fmpq_poly, fmpq_poly]:
@@ -173,10 +184,20 @@ def _only_symbol(polynomials: dict[str, Expression]) -> sympy.Symbol:
         raise ValueError(f"p, r and t must be polynomials in one symbol, not in {len(symbols)}")
     (symbol,) = symbols
     for name, x in polynomials.items():
+        if _degree_bound(sympy.sympify(x, strict=True)) > MAX_POLYNOMIAL_DEGREE:
+            raise ValueError(f"the degree of {name} has the limit of {MAX_POLYNOMIAL_DEGREE}")
         polynomial = sympy.sympify(x, strict=True).as_poly(symbol)
         if polynomial is None or not all(c.is_Rational for c in polynomial.coeffs()):
             raise ValueError(f"{name} must be a polynomial with exact rational coefficients")
     return symbol
+
+
+def _degree_bound(x: Expression) -> int:
+    """Without expanding, which is what would take the time."""
+    if x.is_Pow and x.exp.is_Integer:
+        return abs(int(x.exp)) * _degree_bound(x.base)
+    degrees = [_degree_bound(part) for part in x.args]
+    return sum(degrees) if x.is_Mul else max(degrees, default=int(x.is_Symbol))
 
 
 def family(name: str) -> Family:

@@ -36,7 +36,8 @@ from pairing.symbolic.polynomials import (
 
 _BITS_TRIED = 2000  # over all the lattice vectors that get a chain
 _LONGEST_LATTICE_ROW = 1500
-_MOST_TERMS_BY_DIGIT = 250
+_MOST_TERMS_BY_DIGIT, _MOST_BITS_BY_DIGIT = 250, 600
+_MOST_TERMS_TO_FACTOR = 1500
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -156,7 +157,7 @@ def hard_part(family: Family | str, method: str | None = None, *, exact: bool = 
             return chain
     if exact:
         raise ValueError(f"no exact chain was found: a digit of {family.name} has a denominator")
-    raise ValueError(f"the lattice of {family.name} is too large; try another method")
+    raise ValueError(f"{family.name} passes the limit of the {method} method; try another")
 
 
 def _rank(chain: HardPart) -> tuple[int, float]:
@@ -168,10 +169,12 @@ Candidate = list[list[Terms]]
 
 
 def _chains(family: Family, method: str) -> Iterator[HardPart]:
+    family._check_size()
     for candidate in _METHODS[method](family):
         size = sum(len(factor) for factors in candidate for factor in factors)
         ways = [(evaluation.by_coefficient, False), (evaluation.by_coefficient, True)]
-        if size <= _MOST_TERMS_BY_DIGIT:
+        bits = sum(c.bit_count() for factors in candidate for x in factors for c in x.values())
+        if size <= _MOST_TERMS_BY_DIGIT and bits <= _MOST_BITS_BY_DIGIT:
             ways.append((evaluation.by_digit, True))
         correction = None
         for combine, scale in ways:
@@ -240,6 +243,8 @@ def _factor(family: Family) -> Iterator[Candidate]:
     for i in range(Φ.degree() - 1, 0, -1):
         quotient.append(quotient[-1] * T + Φ[i])
     G = _terms(quotient[::-1])
+    if len(G) > _MOST_TERMS_TO_FACTOR:
+        return
     scale = G[Φ.degree() - 1, 0]
     m = lcm(int((h1 / scale).denom()), int(h2.denom()))
     yield [[*_factors(_terms([m * h1 / scale])), *_factors(G)], [_terms([m * h2])]]

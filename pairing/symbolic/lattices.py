@@ -64,6 +64,7 @@ def glv_basis(family: Family | str) -> tuple[Expression, list[tuple[Expression, 
 
 def _relations(family: Family, λ: fmpq_poly, n: int, degree: int) -> list[Vector]:
     """A reduced basis of the vectors of at most this degree, each as its integer coefficients."""
+    family._check_size()
     r, powers = family._r, [fmpq_poly([1])]
     while len(powers) < n:
         powers.append(powers[-1] * λ % r)

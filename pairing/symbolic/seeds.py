@@ -15,8 +15,8 @@ import gmpy2
 from flint import fmpq_poly
 from tqdm import tqdm
 
-from pairing.families.derive import MAX_FIELD_BITS
 from pairing.fields.powers import signed_digits
+from pairing.fields.prime import MAX_FIELD_BITS
 from pairing.formula.display import abbreviate
 from pairing.symbolic.families import Family, as_family
 

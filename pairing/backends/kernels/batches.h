@@ -35,7 +35,7 @@ static void share_inversion(struct batch *batch) {
             __builtin_prefetch(pair[AHEAD].first + at), __builtin_prefetch(pair[AHEAD].second + at);
         }
         limb *own = i ? x + i * third : products;
-        if (pair->second) G->run(own, pair->first, pair->second);
+        if (pair->second) G->slope_denominator(own, pair->first, pair->second);
         else G->denominator(own, pair->first);
         if (i) G->multiply(products + i * third, products + (i - 1) * third, own);
     }

@@ -26,6 +26,6 @@ struct group {
     void (*denominator)(limb *, const limb *);
     void (*scaled)(limb *, const limb *, const limb *);
     void (*mixed_sum)(limb *, const limb *, const limb *);
-    void (*run)(limb *, const limb *, const limb *);
+    void (*slope_denominator)(limb *, const limb *, const limb *);
     void (*chord)(limb *, const limb *, const limb *, const limb *);
 };

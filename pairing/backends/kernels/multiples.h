@@ -52,7 +52,7 @@ static int recode(int8_t *digits, const uint8_t *scalar, size_t length, int widt
 
 static int interleaved(const struct group *G, limb *out, const limb *bases, const uint8_t *scalars,
                        size_t given, size_t count, size_t length, int width) {
-    const int scale = G->chord && width == 5;
+    const int scale = G->chord && width == WIDEST;
     const size_t size = G->size * N, places = 8 * length, odd = (size_t)1 << (width - 2);
     const size_t slots = (count + scale * given) * odd + 3;
     limb *memory = malloc((slots * size + scale * batch_limbs(G)) * sizeof(limb));

@@ -17,7 +17,7 @@ from pairing.groups import Curve, GroupPoint, TargetElement
 from pairing.miller.final import bn_scott, easy_part
 from pairing.miller.loop import HOMOGENEOUS, JACOBIAN, Walk, bn_loop
 from pairing.miller.textbook import final_power
-from pairing.papers.common import curve_of_arguments, sextic
+from pairing.papers.common import TINY_ORDER, BitByBit, curve_of_arguments, sextic
 
 
 class WithCompressedSquares(Cyclotomic):
@@ -27,14 +27,7 @@ class WithCompressedSquares(Cyclotomic):
         return self.compressed_power(binary_digits(n)) if n > 2 else super().__pow__(n)
 
 
-class WithGrangerScottSquares(Cyclotomic):
-    """Powers by the seed as they were before the paper: its Exp′."""
-
-    def __pow__(self, n: int) -> Self:
-        return self.windowed_power(binary_digits(n)) if n > 2 else super().__pow__(n)
-
-
-SQUARINGS = {"compressed": WithCompressedSquares, "granger_scott": WithGrangerScottSquares}
+SQUARINGS = {"compressed": WithCompressedSquares, "granger_scott": BitByBit}  # Exp, Exp′
 COORDINATES = {"homogeneous": HOMOGENEOUS, "jacobian": JACOBIAN}
 
 
@@ -155,5 +148,5 @@ def _check_choice(name: str, value: str, choices: list[str]) -> None:
 
 def _nonzero(f: Element) -> Element:
     if not f:
-        raise ValueError("Q has so small an order that a step meets T = Q or T = ∞; use c.pair")
+        raise ValueError(TINY_ORDER)
     return f

@@ -13,7 +13,7 @@ from pairing.curves import Affine
 from pairing.curves.small import ternary_digits, times_p
 from pairing.families.small import SmallSetting
 from pairing.families.tate import PrimeTateSetting, TateSetting
-from pairing.fields import Element
+from pairing.fields import Constant, Element
 from pairing.fields.powers import binary_digits, cheapest_digits
 from pairing.formula import phase, uncounted
 from pairing.groups import Curve, GroupPoint, TargetElement
@@ -90,13 +90,13 @@ def staged_pairing(P: GroupPoint, Q: GroupPoint, stage: str) -> TargetElement:
 
 @lru_cache(maxsize=16)
 @uncounted()
-def stored_lines(P: GroupPoint) -> list[MonicLine]:
+def stored_lines(P: GroupPoint) -> tuple[MonicLine, ...]:
     """The slope and intercept of each line from a finite P. The last few are kept."""
     A, setting = P.to_affine(), P.curve._setting
     if "stored" not in stage_names(P.curve) or not isinstance(A, Affine):
         raise ValueError("lines are stored for a finite point, where the denominators drop")
     assert isinstance(setting, TateSetting)
-    return list(_sparse_lines(setting, A))
+    return tuple(_sparse_lines(setting, A))
 
 
 def _at_point(r: int, P: Affine, X: Affine) -> Element:
@@ -163,8 +163,7 @@ def _evaluated(lines: Iterable[MonicLine], X: Affine) -> Element:
 
 def _sparse_product(x: Element) -> Callable[[Element], Element]:
     """λ ↦ λ·x. After a distortion map, only one coefficient of x takes a product."""
-    p = x.field.p
-    coefficients = [(n - p if p > n > p // 2 else n) for n in x.to_ints()]
+    coefficients = [Constant(c).signed_ints[0] for c in x.coefficients]
 
     def times(λ: Element, c: Element, n: int) -> Element:
         return c if n == 0 else λ if n == 1 else -λ if n == -1 else λ * c

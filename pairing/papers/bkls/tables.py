@@ -148,6 +148,7 @@ _TABLES: dict[str, Callable[[], Table]] = {
 
 
 def table_names() -> list[str]:
+    """The names that `table` takes."""
     return list(_TABLES)
 
 

@@ -11,7 +11,7 @@ from pairing.fields import Element
 from pairing.fields.powers import signed_digits
 from pairing.groups import Curve, GroupPoint, TargetElement
 from pairing.miller.textbook import line_and_vertical
-from pairing.papers.common import curve_of_arguments
+from pairing.papers.common import as_pairs, curve_of_arguments
 
 
 def pair(P: GroupPoint, Q: GroupPoint) -> TargetElement:
@@ -29,7 +29,7 @@ def pair_product(pairs: Iterable[tuple[GroupPoint, GroupPoint]]) -> TargetElemen
     The readable classes, and so a count, run one loop for them all. Compiled backends run loops
     of up to four pairs.
     """
-    if not (given := list(pairs)):
+    if not (given := as_pairs(pairs)):
         raise ValueError("give at least one pair, or use c.pair_product")
     c = _bw_curve(*given[0])
     finite, worker = [x for P, Q in given if c._are_finite(P, Q) for x in (P, Q)], c.GT._worker()

@@ -19,7 +19,7 @@ from pairing.formula import formula, phase, reduction, uncounted
 from pairing.formula.program import Entry, Program
 from pairing.groups import GroupPoint, TargetElement
 from pairing.miller.final import bn_scott
-from pairing.papers.common import curve_of_arguments, sextic
+from pairing.papers.common import BitByBit, curve_of_arguments, sextic
 
 
 class Line(NamedTuple):
@@ -161,7 +161,7 @@ def algorithm_6(T: Homogeneous, Q: Affine, P: Affine) -> tuple[Homogeneous, Line
     return total, Line(E * P.y, -(F * P.x), Q.x * F - Q.y * E)
 
 
-class OnCubicTower(Cyclotomic):
+class OnCubicTower(BitByBit):
     """The cyclotomic subgroup with the paper's product, square and power (section 6.5)."""
 
     def __mul__(self, other: Self) -> Self:
@@ -170,9 +170,6 @@ class OnCubicTower(Cyclotomic):
 
     def square(self) -> Self:
         return self._with(self.tower.from_cubic(algorithm_4(self.tower, self.value)))
-
-    def __pow__(self, n: int) -> Self:
-        return self.windowed_power(binary_digits(n)) if n > 2 else super().__pow__(n)
 
 
 @reduction("eager")

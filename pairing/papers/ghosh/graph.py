@@ -44,6 +44,8 @@ class Graph:
             inputs = [self._node("input", constant=n) for n in numbers]
             self.inputs += inputs
             self.outputs += map(self._made, self._run(trace, [_Multiple(1, n) for n in inputs]))
+            if not self.position:
+                self._check_size(len(self.nodes) * copies)
             self.position += range(len(self.nodes) - len(self.position))
 
     def _run(self, trace: Trace, arguments: list[_Multiple]) -> list[_Multiple]:
@@ -108,23 +110,26 @@ class Graph:
 
     def _times(self, k: int, node: int) -> int:
         """By the constant multiplier as far as it goes, and by the adders beyond."""
-        if k == 1:
-            return node
-        if 2 < k <= self._datapath.largest_constant and self._datapath.constant_multipliers:
-            return self._node("times", node, constant=k)
-        return self._node(
-            "add",
-            *sorted([node, self._times(k - 1, node)] if k % 2 else [self._times(k // 2, node)] * 2),
-        )
+        largest = self._datapath.largest_constant if self._datapath.constant_multipliers else 1
+        multiples = [k]
+        while (n := multiples[-1]) > 1 and not 2 < n <= largest:
+            multiples.append(n - 1 if n % 2 else n // 2)
+        total = node if multiples.pop() == 1 else self._node("times", node, constant=n)
+        for n in reversed(multiples):
+            total = self._node("add", *sorted((total, node if n % 2 else total)))
+        return total
 
     def _node(self, operation: str, *operands: int, constant: int = 0) -> int:
         node = Node(operation, operands, constant)
         if node not in self._numbers:
-            if len(self.nodes) == MAX_OPERATIONS:
-                raise ValueError(f"the formula passes the limit of {MAX_OPERATIONS:,} operations")
+            self._check_size(len(self.nodes) + 1)
             self._numbers[node] = len(self.nodes)
             self.nodes.append(node)
         return self._numbers[node]
+
+    def _check_size(self, size: int) -> None:
+        if size > MAX_OPERATIONS:
+            raise ValueError(f"the formula passes the limit of {MAX_OPERATIONS:,} operations")
 
     def users(self) -> dict[int, list[int]]:
         """For each node that an output depends on, the like nodes that read it."""

@@ -17,7 +17,7 @@ from pairing.formula.structure import assemble, take_apart
 from pairing.groups import GroupPoint
 from pairing.miller.final import easy_part
 from pairing.miller.loop import HOMOGENEOUS, Walk
-from pairing.papers.common import curve_of_arguments, sextic
+from pairing.papers.common import TINY_ORDER, as_pairs, curve_of_arguments, sextic
 from pairing.papers.ghosh.algorithms import algorithm_1
 from pairing.papers.ghosh.datapath import Datapath, Schedule
 from pairing.papers.ghosh.graph import Graph
@@ -85,7 +85,7 @@ def simulate_pairs(
     pairs: Iterable[tuple[GroupPoint, GroupPoint]], datapath: Datapath = _PAPERS
 ) -> Run:
     """Several pairings, interleaved on one datapath. The `value` lists them."""
-    if not 1 <= len(given := list(pairs)) <= _MOST_PAIRS:
+    if not 1 <= len(given := as_pairs(pairs)) <= _MOST_PAIRS:
         raise ValueError(f"give from 1 pair to the limit of {_MOST_PAIRS}")
     c = curve_of_arguments(*given[0], "Ghosh et al.", "BN", "BLS12", "BLS24")
     if not all([c._are_finite(P, Q) for P, Q in given]):  # noqa: C419
@@ -94,11 +94,12 @@ def simulate_pairs(
     try:
         done = execute(program, [n for pair in given for point in pair for n in point.to_ints()])
     except ZeroDivisionError:
-        raise ValueError("Q has so small an order that a step meets T = Q or T = ∞") from None
+        raise ValueError(TINY_ORDER) from None
     k = c.embedding_degree
-    return replace(
-        done, value=[c.GT._load(done.value[j : j + k]) for j in range(0, len(done.value), k)]
-    )
+    values = [done.value[j : j + k] for j in range(0, len(done.value), k)]
+    if not all(map(any, values)):  # by Fermat's power, 1/0 is 0
+        raise ValueError(TINY_ORDER)
+    return replace(done, value=[*map(c.GT._load, values)])
 
 
 @lru_cache(maxsize=8)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from pairing.families.family import BN
 from pairing.papers.naehrig.polynomials import Rules
 
 
@@ -17,7 +18,7 @@ def derive_rules(size: int) -> Rules:
         raise ValueError(f"a representation has 4 or 12 coefficients, not {size!r}")
     y, δ = sympy.Symbol("y"), sympy.root(6, size // 2)
     u = (y / δ) ** (size // 4)
-    p = sympy.expand(36 * u**4 + 36 * u**3 + 24 * u**2 + 6 * u + 1)
+    p = sympy.expand(BN.p(u))
 
     def W(k: int) -> Any:
         return δ ** (-k % (size // 2)) * y**k

@@ -42,6 +42,8 @@ class DoublesField(Field):
     """
 
     def __init__(self, u: int, headroom: int = 8) -> None:
+        if type(headroom) is not int or headroom < 1:
+            raise ValueError(f"headroom must be an integer of at least 1, not {headroom!r}")
         self.representation = Representation(u, 12)
         self.limits = Limits(self.representation, headroom)
         super().__init__(PrimeField(self.representation.p).p, 1, None, (u, headroom))

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import gmpy2
 
+from pairing.families.family import BN
 from pairing.formula.counting import note
 from pairing.formula.display import abbreviate
 from pairing.groups.checks import integer
@@ -84,7 +85,7 @@ class Representation:
                 f"the seed is too small: carries need a radix of at least {_LEAST_RADIX}"
             )
         self.size, self.base = size, int(root if u > 0 else -root)
-        self.p = 36 * u**4 + 36 * u**3 + 24 * u**2 + 6 * u + 1
+        self.p = BN.p(u)
         self.weights = [sixes(k, size) * self.base**k for k in range(size + 1)]
         self.radices = [self.weights[k + 1] // self.weights[k] for k in range(size)]
         self.rules, self.order_of_carries = rules(size), _ORDER_OF_CARRIES[size]

@@ -10,6 +10,7 @@ from pairing.families.family import BN
 from pairing.groups.checks import integer
 
 _MOST_BITS = 300  # the candidates double every 12 bits
+_MOST_CANDIDATES = 2 * 10**6
 
 
 class CubeSeed(NamedTuple):
@@ -29,6 +30,10 @@ def search(low: int = 256, high: int = 257) -> list[CubeSeed]:
     if not 2 <= integer("low", low) <= integer("high", high) <= _MOST_BITS:
         raise ValueError(f"give 2 ≤ low ≤ high, with high at most the limit of {_MOST_BITS} bits")
     first, last = (int(gmpy2.iroot(2**bits // 36, 12)[0]) for bits in (low - 1, high))
+    if last - first > _MOST_CANDIDATES:
+        raise ValueError(
+            f"that is {last - first:,} values of |v|; the limit is {_MOST_CANDIDATES:,}"
+        )
     seeds = []
     for size in range(max(1, first - 1), last + 3):
         for v in (size, -size):
