@@ -37,15 +37,15 @@ class Engine(ABC):
         """The value that has these leaves."""
 
     @abstractmethod
-    def store(self, handle: Handle) -> list[int]:
-        """The leaves of a value, in [0, q)."""
+    def store(self, handle: Handle, start: int = 0, stop: int | None = None) -> list[int]:
+        """The leaves of a value, or a slice of them, in [0, q)."""
 
     @abstractmethod
     def call(self, entry: str, *arguments: Handle) -> Handle: ...
 
     def is_zero(self, handle: Handle, start: int = 0) -> bool:
         """Whether all the leaves from `start` on are 0."""
-        return not any(self.store(handle)[start:])
+        return not any(self.store(handle, start))
 
     def combine(self, group: str, bases: Sequence[Handle], scalars: Sequence[int]) -> Handle:
         """Σ scalars[j]·bases[j] in a group, for scalars that are not all 0.
@@ -80,8 +80,8 @@ class ReferenceEngine(Engine):
     def load(self, kind: str, ints: Sequence[int]) -> Handle:
         return assemble(self._shapes[kind], (self.program.field([n]) for n in ints))
 
-    def store(self, handle: Handle) -> list[int]:
-        return [int(leaf) for leaf in take_apart(handle)[1]]
+    def store(self, handle: Handle, start: int = 0, stop: int | None = None) -> list[int]:
+        return [int(leaf) for leaf in take_apart(handle)[1][start:stop]]
 
     def call(self, entry: str, *arguments: Handle) -> Handle:
         return self.program.entries[entry].function(*arguments)
@@ -102,8 +102,8 @@ class PythonEngine(Engine):
     def load(self, kind: str, ints: Sequence[int]) -> Handle:
         return tuple(map(self._namespace.pack, ints))
 
-    def store(self, handle: Handle) -> list[int]:
-        return list(map(self._namespace.unpack, handle))
+    def store(self, handle: Handle, start: int = 0, stop: int | None = None) -> list[int]:
+        return list(map(self._namespace.unpack, handle[start:stop]))
 
     def is_zero(self, handle: Handle, start: int = 0) -> bool:
         return not any(handle[start:])

@@ -117,8 +117,9 @@ class NativeEngine(Engine):
     def load(self, kind: str, ints: Sequence[int]) -> Handle:
         return self._converted(True, self.form.encode(ints))
 
-    def store(self, handle: Handle) -> list[int]:
-        return self.form.decode(self._converted(False, handle))
+    def store(self, handle: Handle, start: int = 0, stop: int | None = None) -> list[int]:
+        part = handle[start * self._size : stop and stop * self._size]
+        return self.form.decode(self._converted(False, part))
 
     def _converted(self, into: bool, data: bytes) -> bytes:
         out = bytearray(len(data))

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from operator import mul
 from typing import Any, NamedTuple
 
-from pairing.curves.projective import Jacobian, Projective
+from pairing.curves.projective import Jacobian
 from pairing.fields import Element
 from pairing.fields.powers import invert_all
 from pairing.formula import if_zero
@@ -26,12 +26,6 @@ def denominator(P: Jacobian) -> Element:
 def scaled(P: Jacobian, inverse: Element) -> Jacobian:
     """P with Z = 1, given the inverse of its `denominator`."""
     return if_zero(P.Z, lambda: P, lambda: Jacobian.of(P.normalized(inverse)))
-
-
-def mixed_sum(P: Jacobian, Q: Jacobian) -> Projective:
-    """P + Q, where only Q has been scaled."""
-    R: Projective = P.add_mixed(Q)
-    return if_zero(Q.Z, lambda: P, lambda: if_zero(R.Z, lambda: P._add(Q), lambda: R))
 
 
 def slope_denominator(P: Jacobian, Q: Jacobian) -> Element:
@@ -68,7 +62,6 @@ class BatchLaw(NamedTuple):
     invert: Callable[..., Any] = lambda x: x.inverse()
     denominator: Callable[..., Any] = denominator
     scaled: Callable[..., Any] = scaled
-    mixed_sum: Callable[..., Any] = mixed_sum
     slope_denominator: Callable[..., Any] = slope_denominator
     chord: Callable[..., Any] = chord
 

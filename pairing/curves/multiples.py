@@ -68,7 +68,7 @@ def interleaved(
     With one base, the others are its images under the endomorphism, and so are their tables: that
     is the method of Gallant, Lambert and Vanstone, and of Galbraith, Lin and Scott.
     """
-    width, add = naf_width(bases, scalars), law.add
+    width = naf_width(bases, scalars)
     recoded = [
         signed_digits(abs(k), width) if signed else window_digits(abs(k), width - 1)
         for k in scalars
@@ -77,11 +77,11 @@ def interleaved(
     largest = max(abs(d) for row in digits for d in row)
     tables = [odd_powers(x, largest, law.double, law.add) for x in bases]
     if batch and width == WIDEST:
-        scaled, add = iter(batch.scale_all([x for row in tables for x in row])), batch.mixed_sum
+        scaled = iter(batch.scale_all([x for row in tables for x in row]))
         tables = [[next(scaled) for _ in row] for row in tables]
     while len(tables) < len(scalars):
         tables.append([law.endomorphism(x) for x in tables[-1]])
-    return product_of_powers(tables, digits, law.double, add, law.negate)
+    return product_of_powers(tables, digits, law.double, law.add, law.negate)
 
 
 def signed_windows(k: int, width: int, count: int) -> list[int]:

@@ -55,11 +55,14 @@ class Projective(Point):
     def __neg__(self) -> Self:
         return type(self)(self.curve, self.X, -self.Y, self.Z)
 
+    def _generic_sum(self, other: Self) -> Self:
+        return self.add_distinct(other)
+
     @formula
     def _add(self, other: Self) -> Projective:
         P: Projective = self
         Q: Projective = other
-        R: Projective = self.add_distinct(other)
+        R: Projective = self._generic_sum(other)
 
         def same_x() -> Projective:
             return if_zero(R.Y, P.double, P._identity)
@@ -114,6 +117,9 @@ class Jacobian(Projective):
         """
         ZZ = self.Z**2
         return self.along_chord(other.Y * (ZZ * self.Z) - self.Y, other.X * ZZ - self.X)
+
+    def _generic_sum(self, other: Jacobian) -> Jacobian:
+        return if_zero(other.Z - 1, lambda: self.add_mixed(other), lambda: self.add_distinct(other))
 
     # Every Miller loop in these coordinates takes these two, and keeps the slope for its line.
 

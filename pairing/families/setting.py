@@ -101,7 +101,7 @@ class Setting(ABC):
             entries |= {
                 f"{G}.normalize": Entry(_normalize, (G,), G),
                 f"{G}.equation": Entry(_equation, (G,), x),
-                f"{G}.solve": Entry(partial(solve_for_y, E), (x,), xy),
+                f"{G}.solve": Entry(partial(self._point_at, E), (x,), G),
                 f"{G}.clear": Entry(self.subgroups[G].cleared, (G,), G),
             }
             if self.p > 3:
@@ -129,6 +129,11 @@ class Setting(ABC):
             E, standard = self.curves[G], self.hash_method == "SSWU"
             self._maps[G] = _standard_map(G, E) if standard else ShallueVanDeWoestijne(E)
         return self._maps[G]
+
+    def _point_at(self, E: EllipticCurve, x: Element) -> Projective:
+        """One of the points with this x, or infinity if there is none."""
+        (y, miss), of = solve_for_y(E, x), self.coordinates.of
+        return if_zero(miss, lambda: of(Affine(E, x, y)), lambda: of(E.infinity))
 
     def _map(self, G: str, u: Element) -> Jacobian:
         return self.map_to(G)(u)
@@ -191,7 +196,7 @@ def _standard_map(G: str, E: EllipticCurve) -> SimplifiedSWU:
 
 
 def _batch_entries(G: str, x: str) -> dict[str, Entry]:
-    signatures = (x, x, x), (x, x), (G, x), (G, x, G), (G, G, G), (G, G, x), (G, G, x, G)
+    signatures = (x, x, x), (x, x), (G, x), (G, x, G), (G, G, x), (G, G, x, G)
     return {
         f"{G}.{name}": Entry(function, kinds[:-1], kinds[-1])
         for (name, function), kinds in zip(BatchLaw()._asdict().items(), signatures, strict=True)

@@ -32,6 +32,7 @@ class PointGroup(Group[GroupPoint]):
         self._generator = generator
         self._degree = self.elliptic_curve.field.degree
         self._Z = 2 * self._degree  # where that coordinate starts
+        self._subject = f"a {self._noun} of {curve.name}"
         self._one = [1] + [0] * (self._degree - 1)
 
     @cached_property
@@ -155,15 +156,19 @@ class PointGroup(Group[GroupPoint]):
         if len(ints) != self._degree:
             return self._on_curve(ints)
         check_coefficients("x", ints, self._degree, self.curve.q)
-        worker, G = self._worker(), self.name
-        solution = worker.store(worker.call(f"{G}.solve", worker.load(f"{G}.x", ints)))
-        y, miss = solution[: self._degree], solution[self._degree :]
-        if any(miss):
+        point = self._from_field("solve", "x", ints)
+        if self._is_infinity(point._handle):
             message = f"not on the curve: {self.elliptic_curve} has no point with this x"
             raise InvalidElementError("curve", message)
-        if codec.sign(y) != sign and codec.sign(y := self._negated(ints, y)) != sign:
-            raise InvalidElementError("flags", "the sign flag is set, but no y at this x has it")
-        return self._finite([*ints, *y])
+        y = self._engine.store(point._handle, self._degree, self._Z)
+        if codec.sign(y) != sign:
+            if codec.sign(y := self._negated(ints, y)) != sign:
+                raise InvalidElementError(
+                    "flags", "the sign flag is set, but no y at this x has it"
+                )
+            point = self._call(f"{self.name}.negate", point)
+        point._ints = (*ints, *y)
+        return point
 
     def _from_field(self, entry: str, kind: str, ints: Sequence[int]) -> GroupPoint:
         worker, G = self._worker(), self.name
@@ -185,7 +190,7 @@ class PointGroup(Group[GroupPoint]):
         return encodings.point_formats(self._setting, self._degree)
 
     def _format(self, name: str | None) -> encodings.PointFormat:
-        return encodings.chosen(self._formats, name, f"a {self._noun} of {self.curve.name}")
+        return encodings.chosen(self._formats, name, self._subject)
 
     def _to_bytes(self, x: GroupPoint, format: str | None) -> bytes:
         return self._format(format).encode(x._key())
@@ -204,4 +209,4 @@ class PointGroup(Group[GroupPoint]):
             return []
         with uncounted():
             normalized = self._engine.call(f"{self.name}.normalize", handle)
-        return self._engine.store(normalized)[: self._Z]
+        return self._engine.store(normalized, 0, self._Z)

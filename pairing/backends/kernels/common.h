@@ -25,7 +25,6 @@ struct group {
     void (*invert)(limb *, const limb *);
     void (*denominator)(limb *, const limb *);
     void (*scaled)(limb *, const limb *, const limb *);
-    void (*mixed_sum)(limb *, const limb *, const limb *);
     void (*slope_denominator)(limb *, const limb *, const limb *);
     void (*chord)(limb *, const limb *, const limb *, const limb *);
 };

@@ -17,11 +17,8 @@ struct sum {
     int started;
 };
 
-typedef void addition(limb *, const limb *, const limb *);
-
-static void add_to(const struct group *G, addition *add, struct sum *sum, const limb *term,
-                   limb **spare) {
-    if (sum->started) add(*spare, sum->value, term);
+static void add_to(const struct group *G, struct sum *sum, const limb *term, limb **spare) {
+    if (sum->started) G->add(*spare, sum->value, term);
     else memcpy(*spare, term, G->size * sizeof(fp));
     limb *old = sum->value;
     sum->value = *spare, sum->started = 1, *spare = old;
@@ -90,7 +87,7 @@ static int interleaved(const struct group *G, limb *out, const limb *bases, cons
             if (!digit) continue;
             const limb *multiple = tables + j * stride + (size_t)abs(digit) / 2 * size;
             if (digit < 0) G->negate(term, multiple), multiple = term;
-            add_to(G, scale ? G->mixed_sum : G->add, &sum, multiple, &spare);
+            add_to(G, &sum, multiple, &spare);
         }
     }
     memcpy(out, sum.value, size * sizeof(limb));
@@ -103,8 +100,8 @@ static void add_weighted(const struct group *G, struct sum *total, int doublings
     while (doublings--) double_sum(G, total, spare);
     running->started = 0;
     for (size_t d = last; d; d--) {
-        if (buckets[d]) add_to(G, G->chord ? G->mixed_sum : G->add, running, buckets[d], spare);
-        if (running->started) add_to(G, G->add, total, running->value, spare);
+        if (buckets[d]) add_to(G, running, buckets[d], spare);
+        if (running->started) add_to(G, total, running->value, spare);
     }
 }
 
