@@ -60,12 +60,13 @@ def py_ecc() -> Callable[[], object]:
 
 
 def gnark() -> ctypes.CDLL | None:
-    """Its pairings by the names of our curves, if Go is installed."""
+    """Its pairings by the names of our curves, if Go is installed and can build it."""
     if not shutil.which("go"):
         return None
     with TemporaryDirectory() as folder:
         command = ["go", "build", "-buildvcs=false", "-buildmode=c-shared", "-o", f"{folder}/g.so"]
-        subprocess.run(command, cwd=Path(__file__).with_name("gnark"), check=True)
+        if subprocess.run(command, cwd=Path(__file__).with_name("gnark")).returncode:
+            return None  # Go has said why
         return ctypes.CDLL(f"{folder}/g.so")
 
 

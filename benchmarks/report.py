@@ -54,7 +54,7 @@ def plot(path: Path, results: list[Result]) -> None:
         axes.plot(*zip(*targets, strict=True), "k|", markersize=12, label="target")
         axes.legend(loc="lower right")
     for row, x in enumerate(results):
-        axes.text(max(x.ratio, x.target or 0) + 0.03, row, f"{x.ratio:.2f}", va="center")
+        axes.text(0.06, row, f"{x.ratio:.2f}", va="center")
     axes.axvline(1, color="grey", linewidth=0.8, zorder=0)
     axes.set_yticks(rows, [f"{x.operation}  /  {x.peer}" for x in results])
     axes.set(xlabel="time as a multiple of the peer's", ylim=(len(results) - 0.4, -0.6))

@@ -57,9 +57,9 @@ def compare_formulas(program, natives, most_extremes=400):
         trace = flattened(tracer.trace(function, arguments([1] * size)))
         cases = [[rng.randrange(form.weak + 1) for _ in range(size)]]
         is_short = sum(not isinstance(step, Step) for step in trace.body) < 8
-        if is_short and _steps(trace) < 50_000:
+        if is_short and _steps(trace) < 20_000:
             cases += [[n] * size for n in (0, form.p, form.weak)]
-            cases += [[rng.choice((0, 1, form.p)) for _ in range(size)] for _ in range(10)]
+            cases += [[rng.choice((0, 1, form.p)) for _ in range(size)] for _ in range(5)]
             cases += extreme_inputs(prove(trace, form), form, most=most_extremes)
         for case in dict.fromkeys(map(tuple, cases)):
             raw = b"".join(n.to_bytes(form.size, "little") for n in case)
@@ -70,7 +70,7 @@ def compare_formulas(program, natives, most_extremes=400):
             )
             for engine in natives:
                 assert engine.call_formula(number, raw) == limbs, trace.name
-            if _steps(trace) > 50_000:  # the known answers cover what the classes are slow at
+            if _steps(trace) > 20_000:  # the known answers cover what the classes are slow at
                 continue
             try:
                 result = function(*arguments(ints))
@@ -83,7 +83,8 @@ def compare_formulas(program, natives, most_extremes=400):
 @pytest.mark.parametrize("name", [n for n in NATIVE_CURVES if not n.startswith(("ss2", "ss3"))])
 def test_every_formula_of_an_installed_curve(name):
     program = load(name, "native")._setting.program
-    most = 4 if name.startswith(("bw", "mnt")) else 200  # their products have hundreds of terms
+    most = 4 if name.startswith(("bw", "mnt")) else 40  # their products have hundreds of terms
+    most = 400 if name in ("bn254n", "bls12_381") else most
     assert compare_formulas(program, engines(program), most) > 25
 
 

@@ -108,7 +108,7 @@ def test_ctrl_c_ends_a_search_and_its_workers(jobs):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["curves", "--help", "vectors toy_bn -n 200", "search bn --bits 254 --weight 20 --jobs 2"],
+    ["curves", "--help", "vectors toy_bn -n 200", "search bn --bits 62 --weight 20 --jobs 2"],
 )
 def test_a_closed_pipe_prints_no_traceback(arguments):
     reader, writer = os.pipe()

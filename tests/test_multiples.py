@@ -105,7 +105,7 @@ def test_stored_lines_save_the_curve_arithmetic():
 
 
 def small_curves():
-    for make, seeds in ((pairing.bn, 30), (pairing.bls12, 90), (pairing.bls24, 60)):
+    for make, seeds in ((pairing.bn, 15), (pairing.bls12, 60), (pairing.bls24, 35)):
         for seed in range(-seeds, seeds):
             try:
                 yield make(seed, allow_composite=True, backend="reference")

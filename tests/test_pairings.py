@@ -29,7 +29,7 @@ def test_bilinearity(name, backend, a, b):
     assert c.pair(a * c.G1.generator, b * c.G2.generator) == c.GT.generator ** (a * b)
 
 
-@on_backends(ALL)
+@on_backends(ALL, COMPILED)
 def test_opposite_points_cancel_and_edge_scalars_work(name, backend):
     c = load(name, backend)
     P, Q, e = c.G1.generator, c.G2.generator, c.GT.generator
