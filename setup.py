@@ -3,7 +3,6 @@
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -28,19 +27,6 @@ def chosen_cores() -> list[str]:
     if unknown := sorted({*names} - {*known}):
         sys.exit(f"PAIRING_NATIVE names {', '.join(unknown)}; choose from {', '.join(known)}")
     return [name for name in known if name in names or not names]
-
-
-def write_sources(module: str, folder: Path) -> list[Path]:
-    from pairing.backends import build
-    from pairing.families.catalogue import by_name, setting_of
-
-    name = module.rpartition(".")[2]
-    if name in NATIVE_PAPERS:
-        paper, _, curve = name.partition("_")
-        program = import_module(f"pairing.papers.{paper}").program(setting_of(by_name(curve)))
-    else:
-        program = setting_of(by_name(name)).program
-    return build.write_sources(program, module, folder / name)
 
 
 class GenerateAndBuild(build_ext):
@@ -68,6 +54,7 @@ class GenerateAndBuild(build_ext):
 
     def build_extension(self, ext: Extension) -> None:
         from pairing.backends import build
+        from pairing.papers.cores import write_sources
 
         sources = self.tracers.submit(write_sources, ext.name, Path(self.build_temp)).result()
         ext.sources = [str(path) for path in sources]

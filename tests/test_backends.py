@@ -215,3 +215,5 @@ def test_a_users_formulas_compile_and_are_told_apart(backend):
         fast(a, b.coefficients[0])
     with pytest.raises(TypeError, match="wide"):
         compiled(lambda x: x @ x, a, backend=backend)
+    with pytest.raises(TypeError, match="not dict"):
+        compiled(lambda x: {"square": x * x}, a, backend=backend)

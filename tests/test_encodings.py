@@ -18,6 +18,8 @@ from support import TESTS, ints, load, on_backends, vectors
 import pairing
 from pairing.cli import main
 from pairing.groups import known_answers
+from pairing.miller.final import easy_part
+from pairing.miller.textbook import final_power, miller_function
 
 ALL = pairing.curve_names()
 bls = pairing.curve("bls12_381")
@@ -219,3 +221,39 @@ def test_the_oracles_trace_leads_to_the_pairing(name, capsys):
         assert F(ints(easier)) == F(ints(easy)) ** (c.p**2 + 1)
         assert hard == case["pairing"]
     assert {case["check"] for case in file["invalid"]} == {"range", "curve", "subgroup"}
+
+
+def test_explain_reads_what_people_paste():
+    e = bls.pair(P, Q)
+    ints, data = e.to_ints(), e.to_bytes()
+    limbs = [n * 2**384 % bls.p >> 64 * j & 2**64 - 1 for n in ints for j in range(6)]
+    texts = ["\n".join(map(hex, ints)), str(ints), json.dumps([*map(str, ints)]), data.hex(":")]
+    texts += [[f"{n:096x}" for n in ints], " ".join(f"{n:X}" for n in ints), data.hex().encode()]
+    for value in (*texts, e, e.to_field(), [ints[:6], [ints[6:]]], list(data), limbs):
+        assert pairing.explain(value, P, Q).element == e
+    for value, error in [
+        ("", ValueError),
+        ("0x12 zz", ValueError),
+        ({1: 2}, TypeError),
+        (1.5, TypeError),
+    ]:
+        with pytest.raises(error):
+            pairing.explain(value, P, Q)
+    assert bls.G1.from_ints([hex(n) for n in P.to_ints()]) == P
+
+
+def test_explain_sees_an_unfinished_value_and_the_plain_ate_pairing():
+    A, B = py_ecc.multiply(py_ecc.G1, 5), py_ecc.multiply(py_ecc.G2, 7)
+    found = pairing.explain(py_ecc.pairing(B, A, final_exponentiate=False), P, Q)
+    assert (found.power, found.lacks) == (-1, "final exponentiation")
+    g = easy_part(bls._setting.tower, bls.miller_loop(P, Q).to_field())
+    assert "before its hard part" in str(pairing.explain(g.value, P, Q))
+
+    c = pairing.curve("bn254n")
+    R, S = c.G1.generator, c.G2.generator
+    f, _ = miller_function(6 * c.seed**2, c._setting.lifted(S.to_affine()), R.to_affine())
+    assert pairing.explain(final_power(f, c.r), R, S).pairing == "ate"
+    toy = pairing.curve("toy_bn")
+    assert "may be chance" in str(
+        pairing.explain(toy.GT.generator**33, toy.G1.generator, toy.G2.generator)
+    )

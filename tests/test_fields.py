@@ -23,6 +23,7 @@ from pairing.fields.compressed import Compressed, decompress
 from pairing.fields.cyclotomic import cyclotomic_residual
 from pairing.fields.powers import cheapest_digits, invert_all, signed_digits
 from pairing.fields.roots import is_power, non_square
+from pairing.formula import if_zero
 from pairing.miller.final import easy_part
 
 
@@ -183,3 +184,20 @@ def test_a_huge_exponent_and_a_field_without_parity():
     assert F(0) ** (102 * 2**20) == 0
     with pytest.raises(TypeError, match="parity"):
         SmallCharacteristicField(2, 7).one.parity()
+
+
+def test_what_a_first_formula_runs_into():
+    F = QuadraticField(PrimeField(103), -1)
+    x, (a, b) = F([3, 4]), F([5, 6]).coefficients
+    for coefficients in ((a,), (a, b, a), (3, 4)):
+        with pytest.raises(TypeError, match="takes 2 elements of Fp"):
+            F.element(*coefficients)
+    assert sum(x @ y for y in (x, 2 * x)).reduce() == 3 * x**2
+    assert ((x @ x) * Constant(F([1, 1]))).reduce() == x**2 * F([1, 1])
+    with pairing.count() as ops:
+        assert x / 6 * 6 == x
+    assert ops.over("Fp").inv == 0
+    with pytest.raises(ZeroDivisionError):
+        x / 103
+    with pytest.raises(TypeError, match="lambda"):
+        if_zero(x, x, x)

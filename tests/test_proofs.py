@@ -159,3 +159,17 @@ def test_branches_and_coincidences_are_not_passed_off_as_proofs():
     assert prove(lambda a: a**Fp2.p, lambda a: a.frobenius(), Fp2).status == "undecided"
     with pytest.raises(TypeError, match="cannot be compared"):
         prove(lambda a: None, lambda a: None, F)
+
+
+def test_a_formula_on_any_jacobian_point():
+    c = pairing.curve("bn254n")
+    E = c.G1.elliptic_curve
+
+    def check(power):
+        def doubled(P, z):
+            return Jacobian(E, P.x * z**2, P.y * z**power, z).double()
+
+        return prove(doubled, lambda P, z: 2 * P, E, c.field("Fp"))
+
+    assert check(3)
+    assert check(2).counterexample[1] != 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from hashlib import sha256
 from timeit import timeit
@@ -12,10 +12,10 @@ from pairing.backends.engine import Handle
 from pairing.backends.ir import Branch, Call, Instruction, Trace, callees_first, calls_in
 from pairing.backends.native import NativeEngine
 from pairing.backends.selection import engine_for
-from pairing.backends.tracer import Tracer
+from pairing.backends.tracer import Traced, Tracer
 from pairing.formula.counting import is_counting
 from pairing.formula.program import Entry, Program
-from pairing.formula.structure import assemble, take_apart
+from pairing.formula.structure import Shape, assemble, take_apart
 
 
 class compiled:
@@ -37,6 +37,7 @@ class compiled:
         trace, self._result = Tracer(self._field).trace_with_shape(function, examples)
         if not trace.wide.isdisjoint(trace.outputs[0]):
             raise TypeError("a compiled formula cannot give a wide value: call .reduce() on it")
+        _check_result(self._result)
         entry = Entry(lambda arguments: function(*arguments), ("arguments",), "result")
         key = f"{self._field._identity} {_digest(trace)}"
         program = Program("a formula", key, self._field, {"arguments": examples}, {"f": entry})
@@ -68,6 +69,18 @@ class compiled:
         if shape != self._shape or any(x.wide or x.field != self._field for x in leaves):
             raise TypeError("the arguments must have the fields and shapes of the examples")
         return self._engine.load("arguments", [int(leaf) for leaf in leaves])
+
+
+def _check_result(shape: Shape) -> None:
+    """Any other container would be taken for a constant, with the placeholders still in it."""
+    for part in shape.parts:
+        _check_result(part)
+    x = shape.constant
+    inside = x.values() if isinstance(x, Mapping) else getattr(x, "__dict__", {}).values()
+    if not isinstance(x, Hashable) or any(type(v) is Traced for v in take_apart([*inside])[1]):
+        raise TypeError(
+            f"a formula gives elements, points, or tuples of them, not {type(x).__name__}"
+        )
 
 
 def _digest(root: Trace) -> str:

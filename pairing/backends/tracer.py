@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 
 from pairing.backends.ir import Block, Branch, Call, Instruction, Op, Origin, Step, Trace, Value
 from pairing.fields import Element, Field
-from pairing.fields.prime import Scalar
+from pairing.fields.prime import WIDE_FACTOR, Scalar
 from pairing.formula import reduction, uncounted
 from pairing.formula.marker import recorder
 from pairing.formula.policy import reducing_degree, unreduced
@@ -35,7 +35,7 @@ class Traced(Scalar):
 
     def _of_single(self, op: Op, *others: Traced, wide: bool) -> Element:
         if self.wide or any(other.wide for other in others):
-            raise TypeError("a wide value can only be added or reduced: call .reduce() on it first")
+            raise TypeError(WIDE_FACTOR)
         return self.frame.tracer.frame.step(op, (self, *others), wide)
 
     def _add(self, other: Traced) -> Element:

@@ -17,6 +17,8 @@ class Constant:
     """
 
     def __init__(self, value: Element) -> None:
+        if not isinstance(value, Element):
+            raise TypeError(f"a Constant holds a field element, not {type(value).__name__}")
         self.value = value.lowered()
         p = value.field.p
         self.signed_ints = [c - p if p > c > p // 2 else c for c in self.value.to_ints()]
@@ -34,6 +36,8 @@ class Constant:
             if not x.wide and self._is_monomial:
                 return _monomial_product(x, self)
         return x.reduce() @ self.value if x.wide else x * self.value
+
+    __rmul__ = __mul__
 
     def add_to(self, total: Element, x: Element) -> Element:
         """total + c·x. For c = −1 that is one subtraction."""

@@ -52,7 +52,7 @@ class Field:
     def _from_ints(self, ints: Sequence[int]) -> Element: ...
 
     def element(self, *coefficients: Element) -> Element:
-        """The element with these coefficients over the field just below. Nothing is checked."""
+        """The element with these coefficients over the field just below."""
         return coefficients[0]
 
     def __call__(self, value: Element | SupportsIndex | Iterable[SupportsIndex]) -> Element:
@@ -205,6 +205,8 @@ class Element:
     def __add__(self, other: Operand) -> Element:
         if type(other) is type(self) and other.field is self.field:
             return self._add(other)
+        if type(other) is int and other == 0:  # where sum() starts
+            return self
         if (pair := self._meet(other)) is None:
             return NotImplemented
         a, b = sorted(pair, key=lambda x: -x.field.degree)
@@ -248,6 +250,8 @@ class Element:
     def __truediv__(self, other: Operand) -> Element:
         if isinstance(other, int) and other == 2:
             return self.half()
+        if isinstance(other, int) and other % self.field.p:  # its inverse is a constant
+            return self * pow(other, -1, self.field.p)
         pair = self._meet(other)
         return NotImplemented if pair is None else pair[0] * pair[1].inverse()
 

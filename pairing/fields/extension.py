@@ -40,6 +40,11 @@ class ExtensionField(Field):
         self._frobenius_terms: dict[tuple[int, Constant], list[tuple[int, Constant]]] = {}
 
     def element(self, *coefficients: Element) -> Element:
+        if len(coefficients) != self.relative_degree or int in map(type, coefficients):
+            raise TypeError(
+                f"{self.name}.element takes {self.relative_degree} elements of {self.base.name}; "
+                f"from integers, write {self.name}([…])"
+            )
         return self.element_class(self, coefficients)
 
     def _from_ints(self, ints: Sequence[int]) -> Element:

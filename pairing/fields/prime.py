@@ -15,6 +15,10 @@ from pairing.formula.policy import unreduced
 from pairing.formula.structure import Leaf
 
 MAX_FIELD_BITS = 4096
+WIDE_FACTOR = (
+    "a wide value can only be added or reduced: call .reduce() on it first, "
+    "or if the other factor is fixed, make that a Constant"
+)
 
 
 class PrimeField(Field):
@@ -66,7 +70,7 @@ class Scalar(Element, Leaf):
     # A wide class leaves these as they are.
 
     def mul_wide(self, other: Any) -> Element:
-        raise TypeError("a wide value can only be added or reduced: call .reduce() on it first")
+        raise TypeError(WIDE_FACTOR)
 
     def square_wide(self) -> Element:
         return self.mul_wide(self)

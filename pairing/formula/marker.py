@@ -51,6 +51,8 @@ def if_zero(tested: object, zero: Callable[[], T], nonzero: Callable[[], T]) -> 
 
     Only the branch that is taken runs and is counted. Both must give values of one shape.
     """
+    if not (callable(zero) and callable(nonzero)):
+        raise TypeError("the branches are functions, as in if_zero(x, lambda: a, lambda: b)")
     active = recorder.get()
     if active is not None:
         return active.branch(tested, zero, nonzero)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from operator import index
 from typing import Any
+
+_HEX = re.compile("0x[0-9a-fA-F]+")
 
 
 class InvalidElementError(ValueError):
@@ -36,6 +39,13 @@ def integers(name: str, values: Any) -> tuple[int, ...]:
         raise TypeError(f"{name} must be a sequence of integers, not {type(values).__name__}")
     label = f"each entry of {name}"
     return tuple([value if type(value) is int else integer(label, value) for value in values])
+
+
+def coefficients(values: Any) -> tuple[int, ...]:
+    """Integers, or as in a file of vectors, hexadecimal strings that start with 0x."""
+    if isinstance(values, list | tuple):
+        values = [int(x, 16) if isinstance(x, str) and _HEX.fullmatch(x) else x for x in values]
+    return integers("ints", values)
 
 
 def as_bytes(name: str, value: Any) -> bytes:

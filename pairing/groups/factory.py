@@ -131,6 +131,8 @@ def mnt(
     k, D, bits = integer("k", k), integer("D", D), integer("min_bits", min_bits)
     if not 1 <= (most := integer("max_cofactor", max_cofactor)) <= _MAX_COFACTOR:
         raise ValueError(f"max_cofactor must be from 1 to the limit of {_MAX_COFACTOR}")
+    if bits > MAX_FIELD_BITS:
+        raise ValueError(f"min_bits has the limit of {MAX_FIELD_BITS}")
     for s in solutions(k, D):
         orders = (s.n // h for h in range(1, most + 1) if s.n % h == 0)
         r = next((r for r in orders if r > 7 and s.n % r**2 and gmpy2.is_prime(r)), None)

@@ -12,7 +12,13 @@ from pairing.backends.engine import Handle
 from pairing.curves import Affine, Infinity, Point
 from pairing.formula import uncounted
 from pairing.groups import encodings
-from pairing.groups.checks import InvalidElementError, as_bytes, check_coefficients, integers
+from pairing.groups.checks import (
+    InvalidElementError,
+    as_bytes,
+    check_coefficients,
+    coefficients,
+    integers,
+)
 from pairing.groups.elements import GroupPoint
 from pairing.groups.group import Group
 from pairing.groups.hashing import hash_to_field
@@ -53,7 +59,7 @@ class PointGroup(Group[GroupPoint]):
 
         Length, range, curve equation and subgroup are checked.
         """
-        return self._checked(self._on_curve, integers("ints", ints))
+        return self._checked(self._on_curve, coefficients(ints))
 
     def from_bytes(self, data: Any, format: str | None = None) -> GroupPoint:
         """The point with this encoding. Only its one right encoding is accepted."""

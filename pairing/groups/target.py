@@ -8,7 +8,12 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from pairing.formula import uncounted
 from pairing.groups import bases, encodings
-from pairing.groups.checks import InvalidElementError, as_bytes, check_coefficients, integers
+from pairing.groups.checks import (
+    InvalidElementError,
+    as_bytes,
+    check_coefficients,
+    coefficients,
+)
 from pairing.groups.elements import MillerValue, TargetElement
 from pairing.groups.group import Group
 from pairing.groups.values import Space
@@ -45,7 +50,7 @@ class TargetGroup(Group[TargetElement]):
 
     def from_ints(self, ints: Iterable[SupportsIndex], basis: str = "tower") -> TargetElement:
         """The element with these coefficients. Length, range and subgroup are checked."""
-        given, top, worker = integers("ints", ints), self._setting.top, self._worker()
+        given, top, worker = coefficients(ints), self._setting.top, self._worker()
         check_coefficients("a GT element", given, top.degree, top.q)
         numbers = bases.to_tower(top, basis, given)
         # The test of the order takes shortcuts that are right in the cyclotomic subgroup only.
@@ -78,7 +83,7 @@ class MillerValues(Space[MillerValue]):
         super().__init__(curve, "F", "Miller value", MillerValue)
 
     def from_ints(self, ints: Iterable[SupportsIndex]) -> MillerValue:
-        numbers, top = integers("ints", ints), self._setting.top
+        numbers, top = coefficients(ints), self._setting.top
         check_coefficients("a Miller value", numbers, top.degree, top.q)
         if not any(numbers):
             raise InvalidElementError("range", "a Miller value is not 0")

@@ -207,7 +207,9 @@ def family(name: str) -> Family:
     key = re.sub(r"[-_ ]", "", name.lower())
     if key in _FIXED:
         return _FIXED[key]()
-    if match := re.fullmatch(r"(bls|bw)([0-9]{1,2})", key):
+    if match := re.fullmatch(r"(bls|bw)([0-9]{1,9})", key):
+        if int(match[2]) > MAX_EMBEDDING_DEGREE:
+            raise ValueError(f"the embedding degree has the limit of {MAX_EMBEDDING_DEGREE}")
         return (_bls if match[1] == "bls" else _bw)(int(match[2]))
     raise ValueError(
         f"no family is called {name!r}; there are bn, kss16, kss18, "

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from pairing.curves import Affine, EllipticCurve, Point
+from pairing.curves.projective import Projective
 from pairing.fields import Cyclotomic, Element, Field, SexticTower
 from pairing.formula import uncounted
 from pairing.formula.structure import assemble, take_apart
@@ -73,7 +74,9 @@ def prove(
     for trial in range(_TRIALS):
         arguments = tuple(source.sample(rng, trial % 2 == 0) for source in sources)
         try:
-            if any(_differences(formula(*arguments), definition(*arguments))):
+            results = formula(*arguments), definition(*arguments)
+            # A plain 0 that makes a projective point degenerate is a division by zero too.
+            if any(_differences(*results)) and (trial % 2 or not _has_zero_z(results)):
                 return Proof("refuted", arguments)
         except ZeroDivisionError:
             continue
@@ -90,6 +93,12 @@ def prove(
     if all(x.is_zero() if isinstance(x, Symbolic) else not x for x in differences):
         return Proof("proved", generic=unknowns.exceptions)
     return Proof("undecided")
+
+
+def _has_zero_z(x: Any) -> bool:
+    if isinstance(x, tuple | list):
+        return any(map(_has_zero_z, x))
+    return isinstance(x, Projective) and not x.Z
 
 
 def _differences(a: Any, b: Any) -> list[Any]:
@@ -118,7 +127,7 @@ def _domain(domain: object) -> _Domain:
         return _Domain(
             domain.field,
             lambda rng, plain: _point(domain, rng),
-            lambda P: [P.y**2 - domain.y_squared(P.x)],
+            lambda P: [domain.miss(P.x, P.y)],
         )
     if isinstance(domain, SexticTower):
         n = domain.Fq.degree

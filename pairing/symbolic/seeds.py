@@ -31,6 +31,9 @@ class Seed(NamedTuple):
     p: int
     r: int
 
+    def __index__(self) -> int:
+        return self.u
+
     def __repr__(self) -> str:
         return f"Seed(u={self}, p={abbreviate(self.p)}, r={abbreviate(self.r)})"
 

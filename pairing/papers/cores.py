@@ -1,0 +1,20 @@
+"""The native cores that installation builds, each by its name: a curve's, or `paper_curve`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from pairing import papers
+from pairing.backends import build
+from pairing.families.catalogue import by_name, setting_of
+
+
+def write_sources(module: str, folder: Path) -> list[Path]:
+    """This runs in a worker process, which could not import it from setup.py."""
+    name = module.rpartition(".")[2]
+    paper, _, curve = name.partition("_")
+    if paper in papers.__all__:
+        program = getattr(papers, paper).program(setting_of(by_name(curve)))
+    else:
+        program = setting_of(by_name(name)).program
+    return build.write_sources(program, module, folder / name)
