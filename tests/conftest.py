@@ -1,3 +1,4 @@
+import gc
 import os
 from tempfile import TemporaryDirectory
 
@@ -16,6 +17,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Traces and emitted code pile up in caches, and the collector would walk them again and again.
+gc.set_threshold(100_000, 20, 100)
 
 
 def pytest_configure(config):
