@@ -99,7 +99,7 @@ def test_ctrl_c_ends_a_search_and_its_workers(jobs):
     try:
         assert search.stdout.readline()
         os.killpg(search.pid, signal.SIGINT)
-        _, errors = search.communicate(timeout=60)  # the pipes close with the last worker
+        _, errors = search.communicate(timeout=15)  # the pipes close with the last worker
         assert (search.returncode, errors) == (130, b"")
     finally:
         with suppress(ProcessLookupError):

@@ -7,7 +7,7 @@ import signal
 import sys
 from argparse import ArgumentTypeError, Namespace
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import nullcontext
+from contextlib import ExitStack
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -102,7 +102,9 @@ def _search(arguments: Namespace) -> None:
         if arguments.jobs > 1
         else None
     )
-    with pool or nullcontext():
+    with ExitStack() as stack:
+        if pool:  # however this ends, the tasks that still wait are dropped
+            stack.callback(pool.shutdown, cancel_futures=True)
         seeds = pairing.symbolic.search(
             arguments.family,
             arguments.bits,
@@ -116,6 +118,5 @@ def _search(arguments: Namespace) -> None:
             sizes = f"p: {seed.p.bit_length()} bits, r: {seed.r.bit_length()} bits"
             print(f"{seed.u:#x}  {seed}  {sizes}", flush=True)
             found += 1
-        del seeds  # cancels the tasks that are still waiting
     if not found:
         print("no seed was found; try a greater --weight", file=sys.stderr)
