@@ -86,3 +86,7 @@ def test_compare_curves_and_formulas():
 def test_weights_are_measured_in_small_characteristic(name, backend):
     weights = Weights.measure(load(name, backend))
     assert weights.cost(pairing.Tally(mul=1)) > 0
+
+
+def test_latex_needs_no_unicode():
+    assert Table("φ, ω, λ and µs", [["ξ²"]], ["Φ"]).format("latex").isascii()

@@ -7,6 +7,7 @@ import io
 import json
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import Any, NamedTuple, TypeAlias
@@ -131,7 +132,8 @@ _TEX = {
     **{"m̃u": r"$\tilde m_u$", "s̃u": r"$\tilde s_u$", "m̃": r"$\tilde m$", "s̃": r"$\tilde s$"},
     **{"r̃": r"$\tilde r$", "ã": r"$\tilde a$", "ĩ": r"$\tilde\imath$", "█": r"\rule{1ex}{1ex}"},
     **{"−": "$-$", "×": r"$\times$", "·": r"$\cdot$", "′": "$'$", "›": "$>$", "≤": r"$\le$"},
-    **{"β": r"$\beta$", "ξ": r"$\xi$", "λ": r"$\lambda$", "θ": r"$\theta$", "ρ": r"$\rho$"},
+    **{c: f"$\\{unicodedata.name(c).split()[-1].lower()}$" for c in "αβγδεζηθικμνξπρστυφχψω"},
+    **{"λ": r"$\lambda$", "µ": r"$\mu$", "Φ": r"$\Phi$"},
     **{digit: f"$^{n}$" for n, digit in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
 }
 _TEX_PATTERN = re.compile("|".join(map(re.escape, sorted(_TEX, key=len, reverse=True))))
