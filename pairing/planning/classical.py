@@ -24,7 +24,7 @@ from pairing.formula import uncounted
 from pairing.formula.display import abbreviate
 from pairing.planning import hard_parts
 from pairing.planning.general import with_hash_method
-from pairing.planning.generators import easy_factors
+from pairing.planning.generators import partial_factors
 from pairing.planning.shortcuts import Shortcuts
 from pairing.planning.towers import twist_kind
 
@@ -210,7 +210,7 @@ def _checked_b(Fp: Field, b: int | None, order: int) -> int:
 
 def _first_generator(E: EllipticCurve, group: GroupPlan, r: int) -> Ints:
     """[cofactor](x, y) for the least x = 1, 2, … that gives order r; y is the smaller root."""
-    factors = [r] if gmpy2.is_prime(r) else easy_factors(r)
+    factors = [r] if gmpy2.is_prime(r) else partial_factors(r)
     if not gmpy2.is_prime(factors[-1]):
         raise ValueError("r has two prime factors above 2^20, so it cannot be factored")
     for x in islice(E.field.elements(MAX_LISTED), 1, None):

@@ -32,10 +32,10 @@ def with_generators(plan: Plan) -> Plan:
 
 def has_full_order(P: Affine, r: int) -> bool:
     """Whether a finite point that r kills has the order r, as far as r can be factored quickly."""
-    return gmpy2.is_prime(r) or all(r // factor * Jacobian.of(P) for factor in easy_factors(r))
+    return gmpy2.is_prime(r) or all(r // factor * Jacobian.of(P) for factor in partial_factors(r))
 
 
-def easy_factors(n: int, bits: int = _SMOOTH_BITS) -> list[int]:
+def partial_factors(n: int, bits: int = _SMOOTH_BITS) -> list[int]:
     """The prime factors of n up to about this size, and what is left, in increasing order."""
     from flint import fmpz
 

@@ -20,7 +20,7 @@ from pairing.planning.cache import cached_plan
 from pairing.planning.classical import BY_HAND, sextic_plan
 from pairing.planning.equations import complex_multiplication, discriminant
 from pairing.planning.general import CheckedCurve
-from pairing.planning.generators import easy_factors
+from pairing.planning.generators import partial_factors
 
 MAX_PAIRING_DEGREE = 54
 MAX_LOOP_ENTRIES = 24
@@ -148,7 +148,7 @@ def _embedding_degree(p: int, r: int, most: int = MAX_PAIRING_DEGREE) -> int | N
 def _largest_prime_factor(n: int, seed: str) -> int:
     from flint import fmpz
 
-    rest = 1 if n < 2 else n if gmpy2.is_prime(n) else easy_factors(n, _SMOOTH_BITS)[-1]
+    rest = 1 if n < 2 else n if gmpy2.is_prime(n) else partial_factors(n, _SMOOTH_BITS)[-1]
     if not gmpy2.is_prime(rest) and rest.bit_length() > _FACTORED_WHOLE:
         raise ValueError(
             f"{seed} gives an r that is not prime, and that has several large factors, "

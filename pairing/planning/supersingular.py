@@ -15,7 +15,7 @@ from pairing.fields.cyclotomic import cyclotomic_order
 from pairing.formula import uncounted
 from pairing.formula.display import abbreviate
 from pairing.planning.general import completed
-from pairing.planning.generators import easy_factors
+from pairing.planning.generators import partial_factors
 
 _SMOOTH_BITS = 32
 
@@ -80,7 +80,7 @@ def small_characteristic_plan(p: int, m: int, b: int, modulus: int | None, r: in
 def subgroup_order(n: int, r: int | None, allow_composite: bool = False) -> int:
     """r, if it will do; by default, what is left of n without its small factors."""
     if r is None:
-        r = easy_factors(n, _SMOOTH_BITS)[-1]
+        r = partial_factors(n, _SMOOTH_BITS)[-1]
         if not gmpy2.is_prime(r):
             raise ValueError("the number of points has no obvious large prime factor: give r")
     if r < 3 or r % 2 == 0:
