@@ -73,8 +73,8 @@ class LaneEngine(NativeEngine):
         if not count:
             return rest
         data, length = packed([*chain.from_iterable(scalars[:count])])
-        out, number = bytes(count * len(bases[0])), self.program.groups.index(group)
-        work = 8 * len(data) * self._work[self._entries[group.law[0]]]
+        out, (number, addition) = bytes(count * len(bases[0])), self._groups[group]
+        work = 8 * len(data) * addition
         sizes = count, len(scalars[0]), length, _WINDOW
         run(self._lanes.multiples, work, number, out, b"".join(bases[:count]), data, *sizes)
         return pieces(out, len(bases[0])) + rest
@@ -86,8 +86,8 @@ class LaneEngine(NativeEngine):
         # A window takes one affine sum for each base, and the price of four for each bucket.
         width = min(range(2, 15), key=lambda w: (len(bases) + 4 * 2 ** (w - 1)) / w)
         windows = -(-8 * length // width)
-        out, number = bytes(windows * size), self.program.groups.index(group)
-        work = windows * len(bases) * self._work[self._entries[group.law[0]]]
+        out, (number, addition) = bytes(windows * size), self._groups[group]
+        work = windows * len(bases) * addition
         run(
             self._lanes.windows, work, number, out, b"".join(bases), data, len(bases), length, width
         )

@@ -76,6 +76,11 @@ class NativeEngine(Engine):
         self._entries = {entry: manifest["entries"][entry.name] for entry in program.entries}
         self._sizes = [n * self.form.size for n in manifest["sizes"]]
         self._work = [n * self.form.limbs**2 for n in manifest["products"]]
+        self._groups = {
+            group: (number, self._work[self._entries[group.law[0]]])
+            for number, group in enumerate(program.groups)
+        }
+        """Each group's number in the core, and the work of one of its additions."""
         self._short_calls = {
             entry: (self._kernels.call, number, self._sizes[number])
             for entry, number in self._entries.items()
@@ -154,11 +159,10 @@ class NativeEngine(Engine):
         buckets: bool,
     ) -> bytes:
         data, length = packed(scalars)
-        out, number = bytes(sums * len(bases[0])), self.program.groups.index(group)
-        additions = len(scalars) * 8 * length // width + sums * 8 * length
+        out, (number, work) = bytes(sums * len(bases[0])), self._groups[group]
+        additions = 8 * (len(data) // width + sums * length)
         sizes = sums, len(bases) // sums, len(scalars) // sums, length, width, buckets
-        work = additions * self._work[self._entries[group.law[0]]]
-        run(self._kernels.combine, work, number, out, b"".join(bases), data, *sizes)
+        run(self._kernels.combine, additions * work, number, out, b"".join(bases), data, *sizes)
         return out
 
     def repeat_kernel(self, kernel: str, times: int) -> None:

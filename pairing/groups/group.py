@@ -14,7 +14,7 @@ from pairing.fields.logarithms import AbstractGroup, order_of
 from pairing.formula import uncounted
 from pairing.formula.arguments import integer
 from pairing.formula.caching import cached_property
-from pairing.formula.counting import note_in_group
+from pairing.formula.counting import note_in_group, open_counts
 from pairing.formula.program import Entry, GroupLoops
 from pairing.groups.batches import each, listed, merged
 from pairing.groups.checks import InvalidElementError
@@ -95,6 +95,8 @@ class Group(Space[E]):
         self.order: int = curve.r
         self._subgroup = self._scheme.subgroups[name]
         self._signed = self._subgroup.has_cheap_inverses
+        self._part_bits = self.order.bit_length() // self._subgroup.plan.dimension
+        """The size of the parts into which a scalar splits. A shorter scalar is left whole."""
 
     @property
     def cofactor(self) -> int:
@@ -291,14 +293,22 @@ class Group(Space[E]):
         """The search takes many small steps, which FLINT does faster than a backend's calls."""
         raise NotImplementedError
 
+    def _times(self, x: E, value: object, name: str) -> E:
+        """The multiple that a user asks for. It is so quick that each call spared shows."""
+        k = value if type(value) is int else self._scalar(value, name)
+        if open_counts():
+            self._note_multiple()
+        return self._multiple(x, k)
+
     def _multiple(self, x: E, scalar: int) -> E:
         k = scalar % self.order
         if k == 0:
             return self.identity
         short = k - self.order if self._signed and 2 * k > self.order else k
-        if short.bit_length() * self._subgroup.plan.dimension <= self.order.bit_length():
-            return self._combine([x], [short])
-        return self._combine([x], self._subgroup.split(k))
+        parts = [short] if short.bit_length() <= self._part_bits else self._subgroup.split(k)
+        if open_counts() or x._space is not self:
+            return self._combine([x], parts)
+        return self._value_class(self, self._engine.combine(self._loops, [x._handle], parts))
 
     def _combine(self, bases: Sequence[E], scalars: Sequence[int]) -> E:
         worker = self._runner.worker()

@@ -122,9 +122,7 @@ class GroupPoint(GroupElement):
     def __mul__(self, scalar: ScalarLike) -> GroupPoint:
         if isinstance(scalar, Value):
             raise TypeError("a point is multiplied by an integer: add with +, or pair with c.pair")
-        k = self._space._scalar(scalar)
-        self._space._note_multiple()
-        return self._space._multiple(self, k)
+        return self._space._times(self, scalar, "a scalar")
 
     __rmul__ = __mul__
 

@@ -119,9 +119,7 @@ class TargetElement(_InTopField, GroupElement):
         return self * self._space._require(other, "the divisor").inverse()
 
     def __pow__(self, exponent: ScalarLike) -> TargetElement:
-        k = self._space._scalar(exponent, "an exponent")
-        self._space._note_multiple()
-        return self._space._multiple(self, k)
+        return self._space._times(self, exponent, "an exponent")
 
     def _not_additive(self, other: object = None) -> NoReturn:
         raise TypeError("GT is written multiplicatively: use e * f, e / f and e ** -1")
