@@ -126,7 +126,7 @@ def test_g2_refuses_a_point_of_small_order(label):
 def test_the_cost_in_a_steps_docstring_is_its_count(label, coordinates, double, add):
     c = sample(label)
     P, Q = steps.Argument.of(c.G1.generator.to_affine()), c.G2.generator.to_affine()
-    T, _ = double(coordinates.of(Q), P)
+    T, _ = double(coordinates.from_affine(Q), P)
     with pairing.count() as by_a:  # the stated costs are for a small a, which is free
         Q.curve.a * Q.x
     for step, arguments, multiple in ((double, (T, P), 4), (add, (T, Q, P), 3)):

@@ -119,8 +119,8 @@ def formulas_of_other_twists():
     quartic, cubic = Twist(Tower(Fp2, 4, Fp2([1, 1])), 1, 0, "M"), Tower(Fp2, 3, Fp2([1, 1]))
     for E in (quartic, Twist(cubic, 0, 1, "M")):
         loop, Q = AteLoop(E, (2, -1)), Affine(E, x, x)
-        yield "Fp2", loop.double_step, loop.coordinates.of(Q), P
-        yield "Fp2", loop.add_step, loop.coordinates.of(Q), Q, P
+        yield "Fp2", loop.double_step, loop.coordinates.from_affine(Q), P
+        yield "Fp2", loop.add_step, loop.coordinates.from_affine(Q), Q, P
     top = quartic.tower.top
     yield "Fp2", sparse.quartic_sparse_product, top.random(rng), steps.line(quartic, x, x, x)
     yield "Fp4", norm_one_square, easy_part(quartic.tower, top.random(rng))

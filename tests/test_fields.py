@@ -201,3 +201,22 @@ def test_what_a_first_formula_runs_into():
         x / 103
     with pytest.raises(TypeError, match="lambda"):
         if_zero(x, x, x)
+
+
+def test_a_constant_is_pickled_without_what_it_has_worked_out():
+    Fp2 = QuadraticField(PrimeField(103), -1)
+    fresh, used, x = Constant(Fp2([2, 1])), Constant(Fp2([2, 1])), Fp2([3, 4])
+    assert used * x == Fp2([2, 11])
+    assert pickle.dumps(used) == pickle.dumps(fresh)
+    assert pickle.loads(pickle.dumps(used)) * x == Fp2([2, 11])
+
+
+@pytest.mark.parametrize("k", range(-34, 35))
+def test_a_small_multiple_takes_the_additions_of_double_and_add(k):
+    F = PrimeField(10007)
+    with pairing.count() as ops:
+        assert int(k * F(1234)) == k * 1234 % 10007
+    if 0 < abs(k) <= 32:
+        assert ops.over("Fp") == pairing.Tally(add=k.bit_length() + k.bit_count() - 2 + (k < 0))
+    else:
+        assert ops.over("Fp") == pairing.Tally(mul=1, reduce=1)

@@ -337,3 +337,9 @@ def test_points_at_infinity_are_compared():
     E = EllipticCurve(PrimeField(2**61 - 1), a=3, b=7)
     assert prove(lambda P: Jacobian.of(P) - Jacobian.of(P), lambda P: E.infinity, E)
     assert prove(lambda P: P - P, lambda P: P, E).status == "refuted"
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_wrong_number_of_domains_is_named(count):
+    with pytest.raises(TypeError, match=r"one for each domain .* takes \(a, b\)"):
+        prove(lambda a, b: a * b, lambda *x: x[0], *[PrimeField(103)] * count)

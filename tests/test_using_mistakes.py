@@ -44,7 +44,7 @@ def test_a_line_times_anything_else_is_refused():
         R, line = toy.formulas["double_step"](T, P)
         return Homogeneous(R.curve, 4 * R.X, 8 * R.Y, 2 * R.Z), line  # Jacobian scaling
 
-    for step in (tangent, misplaced, lambda T, P: None):
+    for step in (tangent, misplaced, lambda T, P: (T,)):
         with pytest.raises(ValueError, match="'double_step' differs"):
             toy.using({"double_step": step})
 
@@ -167,6 +167,11 @@ def test_a_swap_does_not_reach_other_threads():
         ({"formulas": {"Fp6.mul": lambda a, b: None}}, TypeError, "element of Fp6, not NoneType"),
         ({"formulas": {"Fp6.mul": lambda a, b: a.norm()}}, TypeError, "not one of Fp2"),
         ({"formulas": {"miller_loop": lambda loop, pairs: 1}}, TypeError, "element of Fp12"),
+        ({"formulas": {"Fp6.mul": lambda a: a}}, TypeError, r"take 2 arguments .* takes \(a\)"),
+        ({"formulas": {"Fp6.sqr": toom_cook}, "check": False}, TypeError, "take 1 argument "),
+        ({"formulas": {"add_step": lambda T, Q: T}}, TypeError, "own takes T, Q, P"),
+        ({"formulas": {"double_step": lambda T, P: T}}, TypeError, "the new point and its line"),
+        ({"formulas": {"compressed_sqr": lambda g: g.g2}}, TypeError, "must give a Compressed"),
         ({"formulas": {"hard_part": pow}, "phase": "Miller loop"}, ValueError, "does not run in"),
         ({"phase": "miller"}, ValueError, "'Miller loop'"),
         ({"reduction": "late"}, ValueError, "eager, fp2, lazy"),

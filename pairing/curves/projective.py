@@ -55,8 +55,18 @@ class Projective(Point):
                 "BinaryProjective ones, and any other curve in the long form takes affine points"
             )
         if isinstance(P, Affine):
-            return cls(P.curve, P.x, P.y, field.one)
+            return cls.from_affine(P)
         return cls(P.curve, field.zero, field.one, field.zero)
+
+    @classmethod
+    def from_affine(cls, P: Affine) -> Self:
+        """(x : y : 1), for a finite point (x, y). Unlike `of`, this checks nothing.
+
+        >>> from pairing.fields import PrimeField
+        >>> Jacobian.from_affine(EllipticCurve(PrimeField(103), b=5).point(2, 42))
+        (2 : 42 : 1)
+        """
+        return cls(P.curve, P.x, P.y, P.curve.field.one)
 
     @abstractmethod
     def normalized(self, inverse_of_Z: Element) -> Affine:

@@ -13,7 +13,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import mul
 from typing import Any
 
@@ -31,7 +31,6 @@ from pairing.fields import Cyclotomic, Element
 from pairing.fields.cyclotomic import cyclotomic_residual
 from pairing.formula import if_zero, uncounted
 from pairing.formula.program import Entry, GroupLoops, Kind, Program, Recipe
-from pairing.miller.final import SeededHardPart
 from pairing.miller.pairing import Pairs
 
 
@@ -133,8 +132,13 @@ class Entries:
 
         G1, G2 = self.points["G1"].point, self.points.get("G2", self.points["G1"]).point
         self.pair_kinds = G1, G2
-        self.pair = {name: self._pair(name, x) for name, x in scheme.hard_parts.items()}
-        self.final = {name: self._final(name, x) for name, x in scheme.hard_parts.items()}
+        self.pair: dict[str, Entry] = {}
+        self.final: dict[str, Entry] = {}
+        for name, hard_part in scheme.hard_parts.items():
+            pair = partial(scheme.pair_product, hard_part)
+            final = partial(scheme.final_exponentiation, hard_part)
+            self.pair[name] = on_pairs(f"{name} pairing", pair, self.pair_kinds)
+            self.final[name] = Entry(f"{name} final exponentiation", final, (f,))
         self.miller = {
             n: on_pairs(f"Miller loop of {n}", scheme.miller_loop, (G1, G2) * n)
             for n in scheme.loop_sizes
@@ -150,18 +154,6 @@ class Entries:
             for n in scheme.stored_sizes
         }
         self.program = self._program()
-
-    def _pair(self, name: str, hard_part: SeededHardPart) -> Entry:
-        def pair(pairs: Pairs) -> Cyclotomic:
-            return self.scheme.pair_product(hard_part, pairs)
-
-        return on_pairs(f"{name} pairing", pair, self.pair_kinds)
-
-    def _final(self, name: str, hard_part: SeededHardPart) -> Entry:
-        def final_exponentiation(f: Element) -> Cyclotomic:
-            return self.scheme.final_exponentiation(hard_part, f)
-
-        return Entry(f"{name} final exponentiation", final_exponentiation, (self.miller_value,))
 
     def _stored_loop(self, *arguments: Any) -> Element:
         pairs = zip(make_affine(arguments[0::2]), arguments[1::2], strict=True)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import mul
 
 from pairing.fields.element import Element, Field
 from pairing.fields.tower import SexticTower
@@ -144,9 +145,6 @@ def decompress(elements: Sequence[Compressed]) -> list[Element]:
     >>> decompress([Compressed.of(tower, g), Compressed.of(tower, g**2)]) == [g, g**2]
     True
     """
-    fractions = [g.g1_as_fraction() for g in elements]
-    inverses = invert_all([denominator for _, denominator in fractions])
-    return [
-        g.completed(numerator * inverse)
-        for g, (numerator, _), inverse in zip(elements, fractions, inverses, strict=True)
-    ]
+    numerators, denominators = zip(*[g.g1_as_fraction() for g in elements], strict=True)
+    g1s = map(mul, numerators, invert_all(denominators))
+    return [g.completed(g1) for g, g1 in zip(elements, g1s, strict=True)]

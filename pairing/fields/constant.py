@@ -6,7 +6,7 @@ from math import gcd
 
 from pairing.fields.element import SMALL, Element, Field
 from pairing.formula import operation, uncounted
-from pairing.formula.caching import cached_property
+from pairing.formula.caching import cached_method, cached_property
 from pairing.formula.comparing import Exact
 
 
@@ -34,7 +34,6 @@ class Constant(Exact):
         # In a toy field every residue is below SMALL, so the size relative to p matters too.
         self.is_small = all(abs(c) <= SMALL and c * c < p for c in self.signed_ints)
         self.is_negative = self.is_small and max(self.signed_ints) <= 0
-        self._matrices: dict[Field, list[list[tuple[Constant, int]]]] = {}
 
     def __mul__(self, x: Element) -> Element:
         if not isinstance(x, Element):
@@ -91,26 +90,22 @@ class Constant(Exact):
             return 1, self
         return k, Constant(self.value.field([c // k for c in self.signed_ints]))
 
+    @cached_method
+    @uncounted()
     def _matrix(self, field: Field) -> list[list[tuple[Constant, int]]]:
         """The matrix of the linear map x ↦ c·x of `field`, over the field just below it.
 
         Each row lists its entries that are not 0, as (entry, column). Negative entries come last,
         so that they are subtracted and need no negation. A row of zeros keeps them all.
         """
-        if field not in self._matrices:
-            step = field.subfields[-1].degree
-            with uncounted():
-                basis = [
-                    field([int(i == j) for i in range(field.degree)])
-                    for j in range(0, field.degree, step)
-                ]
-                columns = [(self.value * t).coefficients for t in basis]
-            rows = [
-                [(Constant(entry), j) for j, entry in enumerate(row) if entry or not any(row)]
-                for row in zip(*columns, strict=True)
-            ]
-            self._matrices[field] = [sorted(row, key=lambda e: e[0].is_negative) for row in rows]
-        return self._matrices[field]
+        starts = range(0, field.degree, field.subfields[-1].degree)
+        basis = [field([int(i == j) for i in range(field.degree)]) for j in starts]
+        columns = [(self.value * t).coefficients for t in basis]
+        rows = [
+            [(Constant(entry), j) for j, entry in enumerate(row) if entry or not any(row)]
+            for row in zip(*columns, strict=True)
+        ]
+        return [sorted(row, key=lambda e: e[0].is_negative) for row in rows]
 
     def _apply_matrix(self, x: Element) -> Element:
         """c·x, one coefficient at a time. The entries are constants too, so this recurses."""
@@ -130,6 +125,9 @@ class Constant(Exact):
 
     def __hash__(self) -> int:
         return hash(self.value)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.value,)
 
     def __repr__(self) -> str:
         return repr(self.value)

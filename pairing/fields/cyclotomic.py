@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import index, mul
 from typing import Self, TypeVar
 
@@ -148,13 +148,8 @@ class Cyclotomic(Composite, Exact):
             return self
         if n == 2:
             return self.square()
-        if not has_cheap_inverses(self.field.degree):
-            return self.windowed_power(cheapest_positive_digits(n))
-        digits = cheapest_digits(n, widths=[2])
-        saves = _SAVING * len(digits) > _DECOMPRESSION * weight(digits) + _INVERSION
-        if saves and self.tower.sextic:
-            return self.compressed_power(digits)
-        return self.windowed_power(cheapest_digits(n))
+        digits, compresses = _cheapest_power(n, self.field.degree, bool(self.tower.sextic))
+        return self.compressed_power(digits) if compresses else self.windowed_power(digits)
 
     @formula
     def windowed_power(self, digits: Sequence[int]) -> Self:
@@ -190,10 +185,8 @@ class Cyclotomic(Composite, Exact):
                 needed.append(square)
         factors = [self] * abs(digits[0])  # the lowest digit needs no square
         factors += [self.with_value(g) for g in decompress(needed)]
-        signs = [digit for digit in digits if digit]
-        return reduce(
-            mul, [g if s > 0 else g.inverse() for g, s in zip(factors, signs, strict=True)]
-        )
+        signed = zip(factors, [digit for digit in digits if digit], strict=True)
+        return reduce(mul, [g if sign > 0 else g.inverse() for g, sign in signed])
 
 
 class WithoutCompression(Cyclotomic):
@@ -208,6 +201,17 @@ class WithoutCompression(Cyclotomic):
 
     def __pow__(self, n: int) -> Self:
         return self.windowed_power(cheapest_digits(index(n))) if n > 2 else super().__pow__(n)
+
+
+@lru_cache(maxsize=64)  # a hard part raises to the same seed many times
+def _cheapest_power(n: int, k: int, is_sextic: bool) -> tuple[tuple[int, ...], bool]:
+    """How to raise to n > 2 in this subgroup of Fp^k: by which digits, and whether to compress."""
+    if not has_cheap_inverses(k):
+        return tuple(cheapest_positive_digits(n)), False
+    digits = cheapest_digits(n, widths=[2])
+    if is_sextic and _SAVING * len(digits) > _DECOMPRESSION * weight(digits) + _INVERSION:
+        return tuple(digits), True
+    return tuple(cheapest_digits(n)), False
 
 
 def has_cheap_inverses(k: int) -> bool:

@@ -16,7 +16,7 @@ from __future__ import annotations
 import secrets
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from operator import add, index, mul, neg
+from operator import index, mul
 from random import Random
 from typing import Self, SupportsIndex, TypeAlias
 
@@ -514,15 +514,13 @@ class Element(Exact):
 
     def _multiple(self, k: int) -> Element:
         """k·x for an integer k: by doubling and adding if k is small, else by a product."""
-        if k == -1:
-            return -self
-        if k == 2:
-            return self + self
-        if k == 3:
-            return self + self + self
-        if 0 < abs(k) <= SMALL:
-            multiple = power(self, binary_digits(abs(k)), lambda y: y + y, add, neg)
-            return multiple if k > 0 else -multiple
+        if k == 1:
+            return self
+        if 1 < k <= SMALL:
+            half = self._multiple(k // 2)
+            return half + half + self if k % 2 else half + half
+        if -SMALL <= k < 0:
+            return -self._multiple(-k)
         factor = self.field.bottom(k)
         return self.reduce() @ factor if self.wide else self * factor
 

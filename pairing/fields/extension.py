@@ -7,7 +7,7 @@ products, squares and inverses are in `quadratic.py`, `cubic.py` and `karatsuba.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import add, index, neg, sub
 from typing import ClassVar
 
@@ -15,7 +15,7 @@ from pairing.fields.constant import Constant
 from pairing.fields.element import Element, Field
 from pairing.fields.roots import is_power
 from pairing.formula import formula, operation, uncounted
-from pairing.formula.caching import cached_property
+from pairing.formula.caching import cached_method, cached_property
 from pairing.formula.display import abbreviate, html_table
 from pairing.formula.policy import unreduced
 from pairing.formula.structure import Composite
@@ -48,8 +48,6 @@ class ExtensionField(Field):
         self.base = base
         self.nonresidue = Constant(beta)
         self.symbol = symbol or unused_symbol(base, "ivwzyx"[min(len(base.subfields), 5)])
-        self._frobenius_terms: dict[tuple[int, Constant], list[tuple[int, Constant]]] = {}
-        self._generator_images: dict[int, Element] = {}
 
     def element(self, *coefficients: Element) -> Element:
         if len(coefficients) != self.relative_degree or int in map(type, coefficients):
@@ -85,6 +83,7 @@ class ExtensionField(Field):
         quotient, remainder = divmod(n, self.relative_degree)
         return self.generator**remainder * _long_power(self.nonresidue.value, quotient)
 
+    @uncounted()
     def frobenius_terms(self, n: int, factor: Constant) -> list[tuple[int, Constant]]:
         """The constants of the map x ↦ factor·x^(p^n), for a `factor` in the base field.
 
@@ -96,27 +95,25 @@ class ExtensionField(Field):
         >>> Fp2.frobenius_terms(1, Constant(Fp2.one))  # 1 ↦ 1, and i ↦ −i
         [(0, 1), (1, 102)]
         """
-        if (n, factor) not in self._frobenius_terms:
-            terms = []
-            with uncounted():
-                image = self._generator_image(n)
-                if sum(map(bool, image.coefficients)) > 1:
-                    raise TypeError(f"the modulus of {self} is not a binomial t^d − β")
-                for j in range(self.relative_degree):
-                    k = j * self.p**n % self.relative_degree
-                    terms.append((k, Constant((image**j * factor.value).coefficients[k])))
-            self._frobenius_terms[n, factor] = terms
-        return self._frobenius_terms[n, factor]
+        image, terms = self._generator_image(n), []
+        if sum(map(bool, image.coefficients)) > 1:
+            raise TypeError(f"the modulus of {self} is not a binomial t^d − β")
+        for j in range(self.relative_degree):
+            k = j * self.p**n % self.relative_degree
+            terms.append((k, Constant((image**j * factor.value).coefficients[k])))
+        return terms
 
+    @cached_method
     def _generator_image(self, n: int) -> Element:
         """t^(p^n). Only t^p takes a long power; each later one is the Frobenius map of the last."""
-        if n not in self._generator_images:
-            self._generator_images[n] = (
-                self._generator_image(n - 1).frobenius()
-                if n > 1
-                else self.generator_power(self.p**n)
-            )
-        return self._generator_images[n]
+        if n > 1:
+            return self._generator_image(n - 1).frobenius()
+        return self.generator_power(self.p**n)
+
+    @cached_method
+    def _frobenius_map(self, n: int) -> Callable[[Element], Element]:
+        """The map x ↦ x^(p^n), with its constants worked out."""
+        return _frobenius_times(self, n, Constant(self.one))
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.base, self.base(self.nonresidue.value).to_ints(), self.symbol)
@@ -197,7 +194,7 @@ class Extension(Element, Composite):
     @formula
     @operation("frobenius")
     def _frobenius(self, n: int) -> Element:
-        return _frobenius_times(self, n, Constant(self.field.one))
+        return self.field._frobenius_map(n)(self)
 
     def to_ints(self) -> list[int]:
         return [n for c in self.coefficients for n in c.to_ints()]
@@ -234,20 +231,21 @@ def _rows(x: Element, monomial: str = "") -> list[tuple[str, str]]:
     ]
 
 
-def _frobenius_times(x: Element, n: int, factor: Constant) -> Element:
-    """factor · x^(p^n).
+def _frobenius_times(field: Field, n: int, factor: Constant) -> Callable[[Element], Element]:
+    """The map x ↦ factor·x^(p^n) on the elements of `field`.
 
     The factor is passed down the tower and merged with each field's constants, so that a
     coefficient is multiplied by one constant and not by one for each field.
     """
-    field = x.field
     if not (isinstance(field, ExtensionField) and field.is_binomial) or factor.value.field == field:
-        return factor * x.frobenius(n)
-    images = {
-        k: _frobenius_times(c, n, gamma)
-        for c, (k, gamma) in zip(x.coefficients, field.frobenius_terms(n, factor), strict=True)
-    }
-    return field.element(*[images[k] for k in sorted(images)])
+        return lambda x: factor * x.frobenius(n)
+    terms = [(k, _frobenius_times(field.base, n, γ)) for k, γ in field.frobenius_terms(n, factor)]
+
+    def image(x: Element) -> Element:
+        images = {k: image_of(c) for c, (k, image_of) in zip(x.coefficients, terms, strict=True)}
+        return field.element(*[images[k] for k in sorted(images)])
+
+    return image
 
 
 def unused_symbol(base: Field, preferred: str) -> str:

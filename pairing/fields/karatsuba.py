@@ -13,7 +13,7 @@ from functools import lru_cache, reduce
 from itertools import accumulate
 from math import gcd
 from operator import add, index, matmul, mul
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import gmpy2
 
@@ -22,7 +22,7 @@ from pairing.fields.element import Element, Field
 from pairing.fields.extension import Extension, ExtensionField, signed_repr, unused_symbol
 from pairing.fields.products import Coefficients, polynomial_product
 from pairing.formula import formula, operation, uncounted
-from pairing.formula.caching import cached_property
+from pairing.formula.caching import cached_method, cached_property
 from pairing.formula.powers import binary_digits, power
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Polynomial(Extension):
         Cost: 12 mul + 12 reduce, in Fp13.
         """
         images = [a.frobenius(n) for a in self.coefficients]
-        return self.field.combination(images, self.field.powers_of_v(n * self.field.m))
+        return self.field._pth_power_matrix(n * self.field.m).times(images)
 
     @formula
     def pth_power(self, n: int = 1) -> Element:
@@ -87,7 +87,7 @@ class Polynomial(Extension):
         if self.field.m == 1:
             return self.frobenius(n)
         images = [a.pth_power(n) for a in self.coefficients]
-        return self.field.combination(images, self.field.powers_of_v(n))
+        return self.field._pth_power_matrix(n).times(images)
 
     def conjugate(self) -> Element:
         k = self.field.degree
@@ -171,8 +171,6 @@ class PolynomialField(ExtensionField):
         self.symbol = symbol or unused_symbol(base, "v")
         self.tail = [(j, Constant(-c)) for j, c in enumerate(coefficients[:-1]) if c]
         """v^k in lower powers of v: a pair (j, c) for each of its terms c·v^j."""
-        self._frobenius_terms, self._generator_images = {}, {}
-        self._known_powers: dict[int, tuple[Element, ...]] = {}
         if not self._is_irreducible():
             raise ValueError(f"{self} is not a field: its polynomial is reducible")
 
@@ -187,12 +185,17 @@ class PolynomialField(ExtensionField):
         >>> PolynomialField(PrimeField(5), [1, 1, 1]).powers_of_v(1)
         (1, 4 + 4·v)
         """
-        n %= self.relative_degree if self._is_over_Fp else self.degree * self.m
-        if n not in self._known_powers:
-            image = self._v_to_p_to_the(n)
-            powers = accumulate([image] * (self.relative_degree - 1), mul, initial=self.one)
-            self._known_powers[n] = tuple(powers)
-        return self._known_powers[n]
+        period = self.relative_degree if self._is_over_Fp else self.degree * self.m
+        return self._powers_of_v(n % period)
+
+    @cached_method
+    def _powers_of_v(self, n: int) -> tuple[Element, ...]:
+        image = self._v_to_p_to_the(n)
+        return tuple(accumulate([image] * (self.relative_degree - 1), mul, initial=self.one))
+
+    @cached_method
+    def _pth_power_matrix(self, n: int) -> _Matrix:
+        return _Matrix(self, self.powers_of_v(n))
 
     def combination(self, scalars: Coefficients, constants: tuple[Element, ...]) -> Element:
         """Σ scalars[j]·constants[j], for scalars in `base` and fixed elements of this field.
@@ -204,14 +207,7 @@ class PolynomialField(ExtensionField):
         >>> F.combination([F.base(2), F.base(3)], (F.one, F.generator))
         2 + 3·v
         """
-        sums = []
-        for small, large in _rows(self, constants):
-            products = [scalars[j] @ γ.value for j, γ in large]
-            total = reduce(add, products).reduce() if products else None
-            for j, γ in small:
-                total = γ * scalars[j] if total is None else γ.add_to(total, scalars[j])
-            sums.append(self.base.zero if total is None else total)
-        return self.element(*sums)
+        return _recent_matrix(self, constants).times(scalars)
 
     @cached_property
     def _is_over_Fp(self) -> bool:
@@ -312,18 +308,30 @@ def _share_a_factor(a: list[Element], b: list[Element]) -> bool:
     return len(a) > 1
 
 
-_Terms: TypeAlias = list[tuple[int, Constant]]
+class _Matrix:
+    """The linear map from scalars c_j to Σ c_j·columns[j], for fixed elements of a field.
 
-
-@lru_cache(maxsize=256)
-def _rows(field: Field, constants: tuple[Element, ...]) -> list[tuple[_Terms, _Terms]]:
-    """For each power of v, its coefficients in the constants: the small ones, and the others.
-
-    Each is given as (j, coefficient), where j is the index of its constant.
+    `rows` has one row for each power of v. A row lists its entries that are not 0 as (j, entry), in
+    two lists: the small entries, which take only additions, and the others.
     """
-    rows = []
-    for row in zip(*(field(c).coefficients for c in constants), strict=True):
-        terms = [(j, Constant(γ)) for j, γ in enumerate(row) if γ]
-        small = sorted((term for term in terms if term[1].is_small), key=lambda t: t[1].is_negative)
-        rows.append((small, [term for term in terms if not term[1].is_small]))
-    return rows
+
+    def __init__(self, field: PolynomialField, columns: tuple[Element, ...]) -> None:
+        self.field, self.rows = field, []
+        for row in zip(*(field(c).coefficients for c in columns), strict=True):
+            terms = [(j, Constant(γ)) for j, γ in enumerate(row) if γ]
+            small = [(j, γ) for j, γ in terms if γ.is_small]
+            small.sort(key=lambda term: term[1].is_negative)  # so that they need no negation
+            self.rows.append((small, [(j, γ) for j, γ in terms if not γ.is_small]))
+
+    def times(self, scalars: Coefficients) -> Element:
+        sums = []
+        for small, large in self.rows:
+            products = [scalars[j] @ γ.value for j, γ in large]
+            total = reduce(add, products).reduce() if products else None
+            for j, γ in small:
+                total = γ * scalars[j] if total is None else γ.add_to(total, scalars[j])
+            sums.append(self.field.base.zero if total is None else total)
+        return self.field.element(*sums)
+
+
+_recent_matrix = lru_cache(maxsize=256)(_Matrix)

@@ -68,10 +68,7 @@ class Tower:
         """
         if self.degree == 1:
             return (f,)
-        if self.degree <= 3:
-            return f.coefficients
-        columns = [part.coefficients for part in f.coefficients]
-        return tuple(c for row in zip(*columns, strict=True) for c in row)
+        return f.coefficients if self.degree <= 3 else _of_two_steps(f)
 
     def from_powers(self, c: Sequence[Element]) -> Element:
         """Σ c[j]·w^j in the top field, for `degree` elements c[j] of Fq. It undoes `by_powers`.
@@ -83,10 +80,7 @@ class Tower:
         """
         if self.degree == 1:
             return c[0]
-        if self.degree <= 3:
-            return self.top.element(*c)
-        half = self.top.subfields[-1]
-        return self.top.element(half.element(*c[0::2]), half.element(*c[1::2]))
+        return self.top.element(*c) if self.degree <= 3 else _in_two_steps(self.top, c)
 
     @cached_property
     @uncounted()
@@ -156,14 +150,14 @@ class SexticTower(Tower):
 
     def by_powers(self, f: Element) -> tuple[Element, ...]:
         """The coefficients of 1, w, …, w⁵ in an element of `Fq6` or of `Fq6_cubic`."""
-        c = super().by_powers(f)
+        c = _of_two_steps(f)
         if self._scales and f.field == self.Fq6:
             return _odd_ones_times(self._scales[1], c)
         return c
 
     def from_powers(self, c: Sequence[Element]) -> Element:
         """Σ c[j]·w^j, in `Fq6`."""
-        return super().from_powers(_odd_ones_times(self._scales[0], c) if self._scales else c)
+        return _in_two_steps(self.Fq6, _odd_ones_times(self._scales[0], c) if self._scales else c)
 
     def to_cubic(self, f: Element) -> Element:
         """An element of `Fq6` as one of `Fq6_cubic`.
@@ -189,6 +183,22 @@ class SexticTower(Tower):
     def __setstate__(self, state: dict[str, object]) -> None:
         """Load a pickle. Attributes that it lacks are inferred from its fields."""
         vars(self).update({"degree": 6, "top": state["Fq6"], "_scales": None} | state)
+
+
+def _of_two_steps(f: Element) -> tuple[Element, ...]:
+    """The coefficients of 1, w, w², … in an element of a field two steps above Fq.
+
+    If the upper step is quadratic, f = (c0 + c2·w² + …) + (c1 + c3·w² + …)·w. So the coefficients
+    are taken from its parts in turn, and likewise from three parts if that step is cubic.
+    """
+    columns = [part.coefficients for part in f.coefficients]
+    return tuple(c for row in zip(*columns, strict=True) for c in row)
+
+
+def _in_two_steps(top: Field, c: Sequence[Element]) -> Element:
+    """The inverse of `_of_two_steps`, where the upper step is quadratic."""
+    half = top.subfields[-1]
+    return top.element(half.element(*c[0::2]), half.element(*c[1::2]))
 
 
 def _odd_ones_times(factor: Constant, c: Sequence[Element]) -> tuple[Element, ...]:

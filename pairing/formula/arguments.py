@@ -1,11 +1,12 @@
-"""Converting a caller's arguments to plain integers or bytes.
+"""Converting a caller's arguments to plain integers or bytes, and checking a caller's function.
 
 Each function takes the argument's `name`, for the `TypeError` that it raises on a wrong type.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
+from inspect import signature
 from operator import index
 from typing import Any
 
@@ -37,3 +38,18 @@ def as_bytes(name: str, value: Any) -> bytes:
     except TypeError:
         remedy = ": use .encode() or bytes.fromhex()" if isinstance(value, str) else ""
         raise TypeError(f"{name} must be bytes, not {type(value).__name__}{remedy}") from None
+
+
+def require_parameters(name: str, function: Callable[..., object], count: int, what: str) -> None:
+    """Refuse a function that cannot be called with `count` arguments. `what` says what they are."""
+    try:
+        parameters = signature(function, follow_wrapped=False)
+    except ValueError:  # some built-in functions do not tell their parameters
+        return
+    try:
+        parameters.bind(*range(count))
+    except TypeError:
+        raise TypeError(
+            f"{name} must take {count} argument{'s' * (count != 1)} ({what}), "
+            f"but it takes ({', '.join(parameters.parameters)})"
+        ) from None

@@ -8,14 +8,13 @@ list. When one ends, the state is computed again from those that are still open.
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import ContextDecorator
 from contextvars import ContextVar
-from functools import wraps
 from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, TypeVar
 
-P = ParamSpec("P")
+F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S")
-T = TypeVar("T")
 
 
 class BlockState(Generic[S]):
@@ -34,16 +33,14 @@ class BlockState(Generic[S]):
 
     def leave(self, change: Change[S]) -> None:
         """End a block: apply the changes of all the other open blocks to the initial value."""
-        changes = list(self._changes.get()[::-1])
-        if change not in changes:
+        newest_first = list(reversed(self._changes.get()))
+        if change not in newest_first:
             raise RuntimeError("a `with` block must end in the thread or task in which it began")
-        changes.remove(change)
-        changes.reverse()
-        value = self._initial
-        for remaining in changes:
-            value = remaining.function(value)
-        self._changes.set(tuple(changes))
-        self._value.set(value)
+        newest_first.remove(change)
+        self._changes.set(())
+        self._value.set(self._initial)
+        for remaining in reversed(newest_first):
+            self.enter(remaining)
 
 
 class Change(Generic[S]):
@@ -53,7 +50,7 @@ class Change(Generic[S]):
         self.state, self.function = state, function
 
 
-class WithBlock:
+class WithBlock(ContextDecorator):
     """Changes that last for a `with` statement, or for each call of a decorated function."""
 
     def __init__(self, *changes: Change[Any]) -> None:
@@ -67,15 +64,9 @@ class WithBlock:
         for change in self._changes:
             change.state.leave(change)
 
-    def __call__(self, function: Callable[P, T]) -> Callable[P, T]:
+    def __call__(self, function: F) -> F:
         require_plain_function(function)
-
-        @wraps(function)
-        def within_block(*arguments: P.args, **keywords: P.kwargs) -> T:
-            with self:
-                return function(*arguments, **keywords)
-
-        return within_block
+        return super().__call__(function)
 
 
 def require_plain_function(function: Callable[..., object]) -> None:

@@ -1,10 +1,13 @@
-"""A cached property that is safe to use in a process that forks."""
+"""Values that an object computes once and keeps. They are safe to use in a process that forks."""
 
 import functools
+from collections.abc import Callable
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-__all__ = ["cached_property"]
+__all__ = ["cached_method", "cached_property"]
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 if TYPE_CHECKING:
     from functools import cached_property
@@ -20,3 +23,12 @@ else:
         def __init__(self, func):
             super().__init__(func)
             self.lock = nullcontext()
+
+
+def cached_method(method: F) -> F:
+    """Decorate a method, so that each object keeps its result for each tuple of arguments.
+
+    `functools.cache` on the method itself would hash the object at every call, and keep it alive
+    for ever. The kept results cannot be pickled, so the class needs a `__reduce__` of its own.
+    """
+    return cast(F, cached_property(lambda self: functools.cache(functools.partial(method, self))))

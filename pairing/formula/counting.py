@@ -147,9 +147,7 @@ def phase(name: str) -> WithBlock:
 
 def note(level: str, kind: str, times: int = 1) -> None:
     """Count an operation of the field at the bottom of a tower, whose `level` is "Fp" or "Fq"."""
-    if not (counts := _open_counts.get()):
-        return
-    for counter, phases in counts:
+    for counter, phases in _open_counts.get():
         if counter.has_fields and level not in counter.busy_levels:
             # This is `is_own`, written out because a pairing comes here 100,000 times.
             task = counter.task

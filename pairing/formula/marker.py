@@ -55,18 +55,24 @@ def formula(function: Callable[P, T]) -> Callable[P, T]:
         active, swaps = recorder.get(), swaps_in_force.get()
         if active is None and not swaps:
             return plain(*arguments, **keywords) if keywords else plain(*arguments)
-        if keywords:
-            bound = signature(function).bind(*arguments, **keywords)
-            bound.apply_defaults()
-            if bound.kwargs:
-                raise TypeError(f"the formula {function.__name__} has keyword-only parameters")
-            arguments = bound.args
+        arguments = _by_position(function, arguments, keywords) if keywords else arguments
         if swaps and (swap := swap_for(marked, arguments)):
             return cast(T, swap.run(arguments))
         return active.call(function, arguments) if active else plain(*arguments)
 
     marked.marked = marked  # type: ignore[attr-defined]  # outer decorators copy this attribute
     return cast("Callable[P, T]", marked)
+
+
+def _by_position(
+    function: Callable[..., object], arguments: tuple[Any, ...], keywords: dict[str, Any]
+) -> tuple[Any, ...]:
+    """All the arguments of a call in one tuple, which is how tracers and swaps take them."""
+    bound = signature(function).bind(*arguments, **keywords)
+    bound.apply_defaults()
+    if bound.kwargs:
+        raise TypeError(f"the formula {function.__name__} has keyword-only parameters")
+    return bound.args
 
 
 def if_zero(tested: object, zero: Callable[[], T], nonzero: Callable[[], T]) -> T:

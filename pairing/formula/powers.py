@@ -10,9 +10,11 @@ from collections.abc import Callable, Sequence
 from functools import cache, reduce
 from itertools import accumulate
 from operator import methodcaller, mul
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
+Unary: TypeAlias = Callable[[T], T]
+Binary: TypeAlias = Callable[[T, T], T]
 _INVERSE = methodcaller("inverse")
 
 
@@ -85,20 +87,14 @@ def _cost(digits: list[int]) -> int:
 
 
 def power(
-    x: T,
-    digits: Sequence[int],
-    square: Callable[[T], T],
-    multiply: Callable[[T, T], T],
-    invert: Callable[[T], T],
+    x: T, digits: Sequence[int], square: Unary[T], multiply: Binary[T], invert: Unary[T]
 ) -> T:
     """x^n for n = Σ digits[i]·2^i, from the top digit down, with a table of odd powers."""
     table = odd_powers(x, max(map(abs, digits)), square, multiply)
     return product_of_powers([table], [digits], square, multiply, invert)
 
 
-def odd_powers(
-    x: T, largest: int, square: Callable[[T], T], multiply: Callable[[T, T], T]
-) -> list[T]:
+def odd_powers(x: T, largest: int, square: Unary[T], multiply: Binary[T]) -> list[T]:
     """x, x³, x⁵, …, x^largest."""
     if largest < 3:
         return [x]
@@ -108,9 +104,9 @@ def odd_powers(
 def product_of_powers(
     tables: Sequence[Sequence[T]],
     exponents: Sequence[Sequence[int]],
-    square: Callable[[T], T],
-    multiply: Callable[[T, T], T],
-    invert: Callable[[T], T],
+    square: Unary[T],
+    multiply: Binary[T],
+    invert: Unary[T],
 ) -> T:
     """Π x_j^(n_j), with one run of squares for all the factors.
 
@@ -131,9 +127,7 @@ def product_of_powers(
     return result
 
 
-def invert_all(
-    xs: Sequence[T], multiply: Callable[[T, T], T] = mul, invert: Callable[[T], T] = _INVERSE
-) -> list[T]:
+def invert_all(xs: Sequence[T], multiply: Binary[T] = mul, invert: Unary[T] = _INVERSE) -> list[T]:
     """The inverses of n elements, for 3(n − 1) products and one inversion (Montgomery's trick)."""
     prefixes = list(accumulate(xs, multiply))
     remaining = invert(prefixes.pop())  # 1/(x_0 ⋯ x_j), as j falls

@@ -18,7 +18,8 @@ from pairing.groups.batches import each, listed, merged
 from pairing.groups.miller_loops import MillerLoops, Pair, Pairable
 from pairing.groups.points import GroupPoint
 from pairing.groups.running import Runner
-from pairing.groups.swapping import check_swaps, replaceables, swaps_for
+from pairing.groups.swap_checks import check_swaps
+from pairing.groups.swapping import replaceables, swaps_for
 from pairing.groups.target import MillerValue, TargetElement
 from pairing.miller import textbook
 

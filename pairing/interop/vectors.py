@@ -129,13 +129,14 @@ def _trace(c: Curve, P: GroupPoint, Q: GroupPoint, convention: str) -> dict[str,
         line, total = chord(total, T), total + T
         f = note("join", total, line, f * g * line) if j else g
 
-    n, factor = easy_factors(k)
+    n, terms = easy_factors(k)
     q = "p" if is_ate else "q"
     g = f.frobenius(n) / f
     final = {f"{_power(q, n)} - 1": _hex(g)}
-    if len(factor) > 1:
-        terms = [_power(q, j) for j in reversed(range(len(factor))) if factor[j]]
-        name = " + ".join(terms) if {*factor} <= {0, 1} else "easy part"
+    if terms:
+        powers = [j for j, _ in reversed(terms)] + [0]
+        is_plain_sum = len({*powers}) == len(powers) and all(sign > 0 for _, sign in terms)
+        name = " + ".join(_power(q, j) for j in powers) if is_plain_sum else "easy part"
         final[name] = _hex(easy_part(scheme.tower, f).value)
     return {"miller": steps, "final": final | {"hard part": _hex(c.pair(P, Q, convention))}}
 

@@ -69,15 +69,15 @@ class AteLoop:
         self.places = [
             BinaryPlace(n > 0, tuple(row), tuple(verticals[n])) for n, row in enumerate(rows)
         ]
+        used = {self.first_digit}
+        for place in self.places:
+            used |= {*place.digits, *(digit for digit, _ in place.verticals)}
+        self._digits, self._powers = sorted(used), sorted({j for j, _ in used})
 
     def images(self, Q: Affine) -> dict[Digit, Affine]:
         """The point ±ψ^j(Q) of each digit (j, ±1) that the loop uses."""
-        digits = {self.first_digit}
-        for place in self.places:
-            digits |= {*place.digits, *(digit for digit, _ in place.verticals)}
-        powers = sorted({j for j, _ in digits})
-        images = {j: self.twist.frobenius(Q, j) if j else Q for j in powers}
-        return {(j, sign): images[j] if sign > 0 else -images[j] for j, sign in sorted(digits)}
+        images = {j: self.twist.frobenius(Q, j) if j else Q for j in self._powers}
+        return {(j, sign): images[j] if sign > 0 else -images[j] for j, sign in self._digits}
 
 
 def signed_digit_rows(vector: Sequence[int]) -> list[list[Digit]]:
@@ -125,9 +125,9 @@ Moving_co = TypeVar("Moving_co", covariant=True)
 
 
 class CoordinateSystem(Protocol[Moving_co]):
-    """A class of points, whose `of` converts an affine point to its coordinates."""
+    """A class of points, whose `from_affine` converts a point to its coordinates."""
 
-    def of(self, point: Affine) -> Moving_co: ...
+    def from_affine(self, P: Affine) -> Moving_co: ...
 
 
 class Steps(NamedTuple, Generic[Moving]):

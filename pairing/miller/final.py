@@ -23,6 +23,7 @@ from typing import Self
 from pairing.fields import Cyclotomic, Element, Tower
 from pairing.fields.cyclotomic import cyclotomic_polynomial, divided_exactly, has_cheap_inverses
 from pairing.formula import formula, phase
+from pairing.formula.chain import Chain
 from pairing.formula.integer_chains import integer_chain
 
 
@@ -40,30 +41,27 @@ def easy_part(tower: Tower, f: Element) -> Cyclotomic:
     >>> easy_part(tower, f).value == f ** (13**2 - 1)
     True
     """
-    k = f.field.degree
-    n, rest = easy_factors(k)
-    f_to_the_pn = f.conjugate() if k % 2 == 0 else f.frobenius(n)
+    n, terms = easy_factors(f.field.degree)
+    f_to_the_pn = f.conjugate() if f.field.degree % 2 == 0 else f.frobenius(n)
     g = f_to_the_pn * f.inverse()  # f^(p^n − 1)
-    result = g  # g^F(p) starts from the constant term of F, which is 1
-    for j, c in enumerate(rest[1:], 1):
-        for _ in range(abs(c)):
-            g_or_inverse = g if c > 0 else g.conjugate()
-            result = g_or_inverse.frobenius(j) * result
+    result = g
+    for j, sign in terms:
+        g_or_inverse = g if sign > 0 else g.conjugate()
+        result = g_or_inverse.frobenius(j) * result
     return Cyclotomic(tower, result)
 
 
 @cache
-def easy_factors(k: int) -> tuple[int, list[int]]:
-    """n and a polynomial F such that (p^k − 1)/Φk(p) = (p^n − 1)·F(p).
-
-    F is given by its coefficients, lowest first.
+def easy_factors(k: int) -> tuple[int, list[tuple[int, int]]]:
+    """n, and the terms (j, ±1) for which (p^k − 1)/Φk(p) = (p^n − 1)·(1 + Σ ±p^j).
 
     >>> easy_factors(12)
-    (6, [1, 0, 1])
+    (6, [(2, 1)])
     """
     n = k // next(prime for prime in range(2, k + 1) if k % prime == 0)
     conjugates = [int(j % n == 0) for j in range(k - n + 1)]  # (p^k − 1)/(p^n − 1)
-    return n, divided_exactly(conjugates, cyclotomic_polynomial(k))
+    _, *higher = divided_exactly(conjugates, cyclotomic_polynomial(k))
+    return n, [(j, c // abs(c)) for j, c in enumerate(higher, 1) for _ in range(abs(c))]
 
 
 @dataclass(frozen=True)
@@ -87,13 +85,16 @@ class WithSearchedChains(Cyclotomic):
 
     @formula
     def windowed_power(self, digits: Sequence[int]) -> Self:
-        n, k = sum(digit << i for i, digit in enumerate(digits)), self.field.degree
-        if not has_cheap_inverses(k):  # keep the given digits, which were chosen to avoid inverses
-            return super().windowed_power(digits)
-        return _searched_chain(n, inv=k % 2).run(self)
+        chain = _searched_chain(tuple(digits), self.field.degree)
+        return chain.run(self) if chain else super().windowed_power(digits)
 
 
-_searched_chain = lru_cache(maxsize=64)(integer_chain)
+@lru_cache(maxsize=64)
+def _searched_chain(digits: tuple[int, ...], k: int) -> Chain | None:
+    """A chain for the same exponent; or None if the digits were chosen to avoid costly inverses."""
+    if not has_cheap_inverses(k):
+        return None
+    return integer_chain(sum(digit << i for i, digit in enumerate(digits)), inv=k % 2)
 
 
 @formula

@@ -28,8 +28,8 @@ class Weighted(Composite):
     Z: Element
 
     @classmethod
-    def of(cls, point: Affine) -> Weighted:
-        return cls(point.curve, point.x, point.y, point.curve.field.one)
+    def from_affine(cls, P: Affine) -> Weighted:
+        return cls(P.curve, P.x, P.y, P.curve.field.one)
 
     def to_affine(self) -> Affine:
         return Affine(self.curve, self.X / self.Z, self.Y / self.Z**2)

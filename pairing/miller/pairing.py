@@ -53,7 +53,7 @@ def lines(loop: AteLoop, P: Affine, Q: Affine) -> Iterator[list[Factor]]:
     curves the two steps are `double_homogeneous` and `add_homogeneous` in `steps.py`.
     """
     at_P, R = Argument.of(P), loop.images(Q)  # R[j, ±1] = ±ψ^j(Q)
-    T = loop.coordinates.of(R[loop.first_digit])
+    T = loop.coordinates.from_affine(R[loop.first_digit])
     for place in loop.places:  # from the highest down
         row = []
         if place.doubles:

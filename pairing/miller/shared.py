@@ -26,6 +26,7 @@ from typing import NamedTuple
 from pairing.curves import Affine, Jacobian
 from pairing.fields import Constant, Element
 from pairing.formula import formula, phase
+from pairing.formula.caching import cached_property
 from pairing.formula.powers import binary_digits
 
 Fraction = tuple[Element, Element]
@@ -44,7 +45,7 @@ class Walker(NamedTuple):
 
     @classmethod
     def of(cls, P: Affine, Q: Affine, ω2: Constant) -> Walker:
-        return cls(Jacobian.of(Q), Q, (P.x, ω2 * P.x), P.y)
+        return cls(Jacobian.from_affine(Q), Q, (P.x, ω2 * P.x), P.y)
 
 
 Move = tuple[Jacobian, list[Fraction]]
@@ -210,6 +211,10 @@ class SharedLoop:
     ω: Constant
     ω2: Constant
 
+    @cached_property
+    def steps(self) -> list[SharedStep]:
+        return steps_to(self.x)
+
 
 @formula
 @phase("Miller loop")
@@ -217,7 +222,7 @@ def shared_loop(loop: SharedLoop, pairs: Sequence[tuple[Affine, Affine]]) -> Fra
     """The product of the Miller values, as a fraction L1/L2."""
     walkers = [Walker.of(P, Q, loop.ω2) for P, Q in pairs]
     fractions = start(walkers)
-    for n, step in enumerate(steps_to(loop.x)):
+    for n, step in enumerate(loop.steps):
         walkers, fractions = advance(step, walkers, fractions, first=n == 0)
     return finish(walkers, fractions, loop.x, loop.ω)
 

@@ -49,13 +49,10 @@ class SparseElement(Composite):
         return tower.from_powers([sums.get(j, tower.Fq.zero) for j in range(tower.degree)])
 
     def __rmul__(self, f: Element | int) -> Element:
-        if isinstance(f, int) or f.field.degree < self.field.degree:
-            return self.dense() * f
-        if self.tower.degree == 6:
-            return sextic_sparse_product(f, self)
-        if self.tower.degree == 4:
-            return quartic_sparse_product(f, self)
-        return f * self.dense()  # below degree 4, a line has no coefficient that is 0
+        product = SPARSE_PRODUCTS.get(self.tower.degree)
+        if product and isinstance(f, Element) and f.field.degree == self.field.degree:
+            return product(f, self)
+        return f * self.dense()
 
     def __mul__(self, other: object) -> Element:
         if isinstance(other, Element | int):
@@ -82,10 +79,9 @@ def sextic_sparse_product(f: Element, line: SparseElement) -> Element:
 
     Cost: 13 mul + 6 reduce.
     """
-    tower, terms = line.tower, line.by_power()
+    tower = line.tower
     assert isinstance(tower, SexticTower)
-    l0, l3 = terms.pop(0), terms.pop(3)
-    ((j, c),) = terms.items()
+    (_, l0), (_, l3), (j, c) = line.by_power().items()
     Fq2, s = tower.Fq2, tower.Fq6_cubic.nonresidue
     F0, F1, F2 = tower.to_cubic(f).coefficients
     b = Fq2.element(l0, l3)
@@ -121,6 +117,10 @@ def quartic_sparse_product(f: Element, line: SparseElement) -> Element:
     T1 = F1 @ L1
     T2 = (F0 + F1) @ (L1 + l0)
     return top.element(top.nonresidue.add_to(T0, T1), T2 - (T0 + T1)).reduce()
+
+
+SPARSE_PRODUCTS = {6: sextic_sparse_product, 4: quartic_sparse_product}
+"""The product by a line, for each degree of twist. Below degree 4, a line has no 0 to skip."""
 
 
 @formula

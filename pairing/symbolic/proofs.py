@@ -14,6 +14,7 @@ from pairing.curves import EllipticCurve, Infinity, Point
 from pairing.curves.projective import Projective
 from pairing.fields import Cyclotomic, Element, Field, SexticTower
 from pairing.formula import uncounted
+from pairing.formula.arguments import require_parameters
 from pairing.formula.structure import assemble, take_apart
 from pairing.symbolic.domains import Domain, as_domain
 from pairing.symbolic.symbols import Symbolic, symbols
@@ -71,7 +72,8 @@ def prove(
     domains' field and constants. If polynomials do not settle it, a toy domain is tried in full.
 
     It gives a `Proof`. Raises `ValueError` unless the domains have one characteristic, and
-    `TypeError` if the two results cannot be compared.
+    `TypeError` unless there is a domain for each argument and the two results can be compared.
+
     >>> from pairing.fields import PrimeField
     >>> F = PrimeField(103)
     >>> prove(lambda a, b: (a + b) * (a - b), lambda a, b: a**2 - b**2, F, F)
@@ -82,6 +84,8 @@ def prove(
     sources = [as_domain(domain) for domain in domains]
     if len({source.field.p for source in sources}) != 1:
         raise ValueError("give a domain for each argument, all of one characteristic")
+    for name, function in (("the formula", formula), ("the definition", definition)):
+        require_parameters(name, function, len(domains), "one for each domain that was given")
 
     def both(arguments: Arguments) -> tuple[Any, Any]:
         return formula(*arguments), definition(*arguments)
