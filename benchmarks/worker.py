@@ -10,6 +10,7 @@ of one call. All of these are JSON.
 import json
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
 from timeit import timeit
 from types import ModuleType
@@ -51,9 +52,10 @@ def naehrig_rows(suite: ModuleType) -> Rows:
 
     with patch.object(suite, "minima", catch):
         kernel_sets = suite.table(0).columns[2:]
-    for label, calls in zip(suite.CYCLES, caught, strict=True):
+    for (label, cycles), calls in zip(suite.CYCLES.items(), caught, strict=True):
+        times = max(1, 10**7 // cycles)  # so that the one call from Python does not show
         for kernels, call in zip(kernel_sets, calls, strict=True):
-            yield f"{label}, {kernels}", call
+            yield f"{label}, {kernels}, {times:,} times", partial(call.func, *call.args[:-1], times)
 
 
 TABLE_ROWS = {"dai": dai_rows, "bkls": bkls_rows, "naehrig": naehrig_rows}

@@ -170,8 +170,9 @@ def note_in_group(group: str, kind: str, times: int = 1, inner_phase: str = "") 
 
 def note_pairings(pairs: int, final_exponentiations: int = 1) -> None:
     """Count the two halves of a product of pairings."""
-    note_in_group("GT", "miller_loop", pairs, "Miller loop")
-    note_in_group("GT", "final_exponentiation", final_exponentiations, "easy part")
+    if _open_counts.get():
+        note_in_group("GT", "miller_loop", pairs, "Miller loop")
+        note_in_group("GT", "final_exponentiation", final_exponentiations, "easy part")
 
 
 @contextmanager
@@ -180,6 +181,19 @@ def as_pairings(pairs: int) -> Iterator[None]:
     with WithBlock(Change(_within_pairing, lambda _: True)):
         yield
     note_pairings(pairs)
+
+
+def as_one_pairing(function: Callable[P, T]) -> Callable[P, T]:
+    """`as_pairings(1)` for each call of a function. Where nothing is counted, it takes no time."""
+
+    @wraps(function)
+    def counted(*arguments: P.args, **keywords: P.kwargs) -> T:
+        if not _open_counts.get():
+            return function(*arguments, **keywords)
+        with as_pairings(1):
+            return function(*arguments, **keywords)
+
+    return counted
 
 
 open_counts: Callable[[], OpenCounts] = _open_counts.get

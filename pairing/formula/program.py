@@ -91,6 +91,10 @@ class Program:
     compiles_on_first_use: bool = False
     """Whether the backend "auto" is worth the wait for a compiler."""
 
+    @cached_property
+    def by_name(self) -> dict[str, Entry]:
+        return {entry.name: entry for entry in self.entries}
+
     def conditions(self) -> WithBlock:
         """A `with` block that puts the program's swaps and policy in force, to run or trace it."""
         if self.policy is None:

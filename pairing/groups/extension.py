@@ -35,6 +35,17 @@ class CurveInternals:
         self.curve, self.runner = curve, curve._runner
         self.scheme, self.entries = self.runner.scheme, self.runner.entries
 
+    def check_points(self, P: GroupPoint, Q: GroupPoint) -> None:
+        """Raise `TypeError` unless P is in G1 and Q is in G2.
+
+        >>> import pairing
+        >>> c = pairing.curve("toy_bn")
+        >>> CurveInternals(c).check_points(c.G2.generator, c.G1.generator)
+        Traceback (most recent call last):
+        TypeError: the arguments are swapped: the G1 point comes first, then G2
+        """
+        self.curve._check_points(P, Q)
+
     def are_finite(self, P: GroupPoint, Q: GroupPoint) -> bool:
         """Whether neither point is infinity. Raises `TypeError` unless they are in G1 and G2.
 

@@ -279,7 +279,7 @@ class Group(Space[E]):
 
     def _holds(self, value: object) -> bool:
         """Whether this is one of the group's own elements."""
-        return isinstance(value, Value) and value._space == self
+        return isinstance(value, Value) and (value._space is self or value._space == self)
 
     def _note_multiple(self, times: int = 1) -> None:
         note_in_group(self.name, "power" if self.name == "GT" else "multiple", times)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections.abc import Iterable, Mapping
+from functools import lru_cache, reduce
 from itertools import islice
 from operator import mul
 from typing import Any
@@ -78,16 +78,19 @@ class MillerLoops(CurveParameters):
 
     def _points_of(self, pair: Pair) -> tuple[GroupPoint, GroupPoint]:
         P, Q = (self._unwrapped(argument)[0] for argument in _two_of(pair))
-        self._are_finite(P, Q)
+        self._check_points(P, Q)
         return P, Q
 
-    def _are_finite(self, P: GroupPoint, Q: GroupPoint) -> bool:
-        """Check a pairing's arguments, and say whether they can pair to something other than 1."""
+    def _check_points(self, P: GroupPoint, Q: GroupPoint) -> None:
         if not (self.G1._holds(P) and self.G2._holds(Q)):
             if self.G2._holds(P) and self.G1._holds(Q):
                 raise TypeError("the arguments are swapped: the G1 point comes first, then G2")
             self.G1._require(P, "the first argument of a pairing")
             self.G2._require(Q, "the second argument of a pairing")
+
+    def _are_finite(self, P: GroupPoint, Q: GroupPoint) -> bool:
+        """Check a pairing's arguments, and say whether they can pair to something other than 1."""
+        self._check_points(P, Q)
         return not (P.is_identity or Q.is_identity)
 
     def _miller_product(self, pairs: Iterable[Pair]) -> MillerValue | None:
@@ -104,22 +107,21 @@ class MillerLoops(CurveParameters):
                 stored.append(((Q, P_lines) if P_lines else (P, Q_lines), P, Q))
             else:
                 plain.append(((P, Q), P, Q))
-        factors = []
         entries = self._runner.entries
-        for loops, terms in ((entries.miller, plain), (entries.stored, stored)):
-            if not terms:
-                continue
-            lanes, remaining = self._runner.worker().rows_at_once(loops[1]), iter(terms)
-            for size, number in _loops_for(len(terms), list(loops), lanes).items():
-                shares = [list(islice(remaining, size)) for _ in range(number)]
-                factors += self._shared_loops(loops[size], shares)
+        factors = self._shared_loops(entries.miller, plain) if plain else []
+        factors += self._shared_loops(entries.stored, stored) if stored else []
         return reduce(MillerValue._times, factors) if factors else None
 
-    def _shared_loops(self, entry: Entry, shares: list[list[_Term]]) -> list[MillerValue]:
-        """One Miller loop for each list of terms."""
-        rows = [[x for arguments, _, _ in terms for x in arguments] for terms in shares]
-        values = self._miller_values._call_many(entry, rows)
-        return values if self._scheme.has_prime_order else [*map(self._mended, values, shares)]
+    def _shared_loops(self, loops: Mapping[int, Entry], terms: list[_Term]) -> list[MillerValue]:
+        """Miller values whose product is that of the terms. `loops` has a loop for each size."""
+        lanes = self._runner.worker().rows_at_once(loops[1]) if len(terms) > 1 else 1
+        factors, remaining = list[MillerValue](), iter(terms)
+        for size, number in _loops_for(len(terms), tuple(loops), lanes).items():
+            shares = [list(islice(remaining, size)) for _ in range(number)]
+            rows = [[x for arguments, _, _ in share for x in arguments] for share in shares]
+            values = self._miller_values._call_many(loops[size], rows)
+            factors += values if self._scheme.has_prime_order else map(self._mended, values, shares)
+        return factors
 
     def _mended(self, f: MillerValue, terms: list[_Term]) -> MillerValue:
         F = self._miller_values
@@ -147,7 +149,8 @@ class MillerLoops(CurveParameters):
         return argument.point, lines
 
 
-def _loops_for(pairs: int, sizes: Sequence[int], lanes: int) -> Counter[int]:
+@lru_cache(maxsize=256)
+def _loops_for(pairs: int, sizes: tuple[int, ...], lanes: int) -> Counter[int]:
     """How many Miller loops of each size to run, if `lanes` loops of one size go side by side.
 
     A larger loop shares more squarings, but full lanes gain more than that.

@@ -98,17 +98,23 @@ class PointDecoder(PointSpace):
             return self._on_curve(ints)
         check_coefficients("x", ints, self._degree, self.curve.q)
         point = self._from_field(self._entries.solve, ints)
-        if self._is_infinity(point._handle):
+        if point.is_identity:
             message = f"not on the curve: {self.elliptic_curve} has no point with this x"
             raise InvalidElementError("curve", message)
+        return self._with_sign(codec, point, ints, sign)
+
+    def _with_sign(
+        self, codec: encodings.PointFormat, point: GroupPoint, x: Sequence[int], sign: int
+    ) -> GroupPoint:
+        """A point that was solved from x, or its negative: whichever has this sign of y."""
         y = self._engine.store(point._handle, self._degree, self._Z)
         if codec.sign(y) != sign:
-            if codec.sign(y := self._negated(ints, y)) != sign:
+            if codec.sign(y := self._negated(x, y)) != sign:
                 raise InvalidElementError(
                     "flags", "the sign flag is set, but no y at this x has it"
                 )
             point = self._call(self._entries.negate, point)
-        point._ints = (*ints, *y)
+        point._ints = (*x, *y)
         return point
 
     def _all_decoded(self, items: Sequence[Any], format: str | None) -> list[GroupPoint] | None:

@@ -139,8 +139,12 @@ class PointGroup(PointDecoder):
         q, codec = self.curve.q, self._formats["compressed"]
         for counter in count():
             (numbers,) = choice.to_field(message + counter.to_bytes(4), dst, 2 * q, self._degree, 1)
-            with suppress(InvalidElementError):
-                point = self._decoded(codec, [n >> 1 for n in numbers], numbers[0] & 1)
+            x = [n >> 1 for n in numbers]
+            point = self._from_field(self._entries.solve, x)
+            if point.is_identity:  # no point has this x
+                continue
+            with suppress(InvalidElementError):  # if the point is its own negative, it has one sign
+                point = self._with_sign(codec, point, x, numbers[0] & 1)
                 if not (cleared := self._call(self._entries.clear, point)).is_identity:
                     break
         return cleared

@@ -38,7 +38,7 @@ class GroupPoint(GroupElement):
 
     @property
     def is_identity(self) -> bool:
-        return self._space._is_infinity(self._handle)
+        return self._space._engine.is_zero(self._handle, self._space._Z)
 
     @property
     def x(self) -> Element:
@@ -259,11 +259,8 @@ class PointSpace(Group[GroupPoint]):
             return curve.infinity
         return Affine(curve, curve.field(ints[:n]), curve.field(ints[n:]))
 
-    def _is_infinity(self, handle: Handle) -> bool:
-        return self._engine.is_zero(handle, self._Z)
-
     def _ints_of(self, handle: Handle) -> list[int]:
-        if self._is_infinity(handle):
+        if self._engine.is_zero(handle, self._Z):
             return []
         with uncounted():
             normalized = self._runner.original.call_cheap(self._entries.normalize, handle)

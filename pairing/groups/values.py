@@ -119,6 +119,8 @@ class Space(Generic[V]):
 
     def _call_many(self, entry: Entry, rows: Sequence[Sequence[Value]]) -> list[V]:
         """`_call` on each row of arguments."""
+        if len(rows) == 1:  # a batch takes microseconds to set up
+            return [self._call(entry, *rows[0])]
         worker = self._runner.worker()
         results = worker.call_many(entry, [[x._on(worker) for x in row] for row in rows])
         return self._all_received(worker, results)

@@ -21,8 +21,9 @@ def curve_of_arguments(P: GroupPoint, Q: GroupPoint, paper: str, *families: str)
     if not isinstance(P, GroupPoint):
         raise TypeError(f"the first argument of a pairing is a G1 point, not {type(P).__name__}")
     c: Curve = P.curve
-    CurveInternals(c).are_finite(P, Q)
-    plan = CurveInternals(c).scheme.plan
+    inside = CurveInternals(c)
+    inside.check_points(P, Q)
+    plan = inside.scheme.plan
     # A curve that was derived in the general way has none of the structure that a paper relies on.
     has_own_formulas = plan.shared_loop or plan.exact.method in HAND_WRITTEN or not plan.loop
     if c.family in families and not has_own_formulas:

@@ -242,7 +242,10 @@ class BLS:
         return self.signatures.hash(text, self.dst, **self._hashing._asdict())
 
     def _all_hashed(self, texts: Iterable[bytes]) -> list[GroupPoint]:
-        return self.signatures.hash_many(texts, self.dst, **self._hashing._asdict())
+        batch = list(texts)
+        if len(batch) == 1:  # as in `verify`, which the set-up of a batch would slow
+            return [self._hashed(batch[0])]
+        return self.signatures.hash_many(batch, self.dst, **self._hashing._asdict())
 
     def _hashed_key(self, key: GroupPoint) -> GroupPoint:
         return self.signatures.hash(key.to_bytes(), self._possession_dst, **self._hashing._asdict())

@@ -18,10 +18,11 @@ struct calls {
 };
 
 static void *run_calls(void *job) {
-    const struct calls *c = job;
-    for (size_t i = 0; i < c->count && !is_set(c->stop); i++) {
-        limb *out = (void *)(c->out + i * c->out_step);
-        make_canonical(out, run_formula(c->number, out, (const void *)(c->in + i * c->in_step)));
+    /* A copy, or every write of a result would make the compiler read the job again. */
+    struct calls c = *(const struct calls *)job;
+    for (; c.count && !is_set(c.stop); c.count--, c.out += c.out_step, c.in += c.in_step) {
+        limb *out = (void *)c.out;
+        make_canonical(out, run_formula(c.number, out, (const void *)c.in));
     }
     return NULL;
 }

@@ -12,7 +12,7 @@ from pairing.families.plan import Plan
 from pairing.fields import Cyclotomic, Element, Tower
 from pairing.fields.compressed import Compressed
 from pairing.formula import formula, operation, phase, policy
-from pairing.formula.counting import as_pairings
+from pairing.formula.counting import as_one_pairing
 from pairing.formula.powers import binary_digits
 from pairing.formula.program import Entry, Program, Recipe
 from pairing.groups import Curve, CurveInternals, GroupPoint, TargetElement
@@ -36,7 +36,7 @@ SQUARINGS = {"compressed": WithCompressedSquares, "granger_scott": BitByBit}  # 
 COORDINATES: dict[str, Steps[Any]] = {"homogeneous": HOMOGENEOUS, "jacobian": JACOBIAN}
 
 
-@as_pairings(1)
+@as_one_pairing
 def pair(
     P: GroupPoint, Q: GroupPoint, reduction: str = "lazy", *, squaring: str = "compressed"
 ) -> TargetElement:
@@ -58,7 +58,7 @@ def pair(
         return c.GT.identity
     inside = CurveInternals(c)
     compiled = program(inside.scheme.plan)
-    entries = {entry.name: entry for entry in compiled.entries}
+    entries = compiled.by_name
     f = inside.run_to_miller_value(entries[f"{reduction} loop"], P, Q, program=compiled)
     if f is None:
         f = c.miller_loop(P, Q)  # the paper's steps assume that Q does not have a tiny order

@@ -15,7 +15,7 @@ from pairing.families.scheme import Scheme
 from pairing.families.tate import TateScheme
 from pairing.fields import Constant, Element
 from pairing.formula import phase, uncounted
-from pairing.formula.counting import as_pairings
+from pairing.formula.counting import as_one_pairing
 from pairing.formula.powers import binary_digits, cheapest_digits
 from pairing.groups import Curve, CurveInternals, GroupPoint, TargetElement
 from pairing.miller import textbook
@@ -32,7 +32,7 @@ class MonicLine(NamedTuple):
     intercept: Element
 
 
-@as_pairings(1)
+@as_one_pairing
 def pair(P: GroupPoint, Q: GroupPoint) -> TargetElement:
     """The paper's Tate pairing of P in G1 and Q in G2. It equals `c.pair`.
 

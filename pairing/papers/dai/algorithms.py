@@ -9,7 +9,7 @@ from typing import cast
 from pairing.curves import Affine, Point
 from pairing.families.entries import on_pairs
 from pairing.fields import Element
-from pairing.formula.counting import as_pairings
+from pairing.formula.counting import as_one_pairing, as_pairings
 from pairing.formula.powers import signed_digits
 from pairing.groups import Curve, CurveInternals, GroupPoint, TargetElement
 from pairing.miller.shared import SharedLoop
@@ -17,7 +17,7 @@ from pairing.miller.textbook import line_and_vertical
 from pairing.papers.common import as_pairs, ate_scheme, curve_of_arguments
 
 
-@as_pairings(1)
+@as_one_pairing
 def pair(P: GroupPoint, Q: GroupPoint) -> TargetElement:
     """The paper's pairing of P in G1 and Q in G2 (section 3), on the backend of P.
 

@@ -15,7 +15,7 @@ from pairing.families.entries import code_key, entries_of, on_pairs
 from pairing.families.plan import Plan
 from pairing.fields import Constant, Cyclotomic, Element, SexticTower
 from pairing.formula import formula, phase, reduction, uncounted
-from pairing.formula.counting import as_pairings
+from pairing.formula.counting import as_one_pairing
 from pairing.formula.powers import binary_digits
 from pairing.formula.program import Program, Recipe
 from pairing.groups import CurveInternals, GroupPoint, TargetElement
@@ -31,7 +31,7 @@ class LineCoefficients(NamedTuple):
     g3: Element
 
 
-@as_pairings(1)
+@as_one_pairing
 def pair(P: GroupPoint, Q: GroupPoint) -> TargetElement:
     """The pairing of P in G1 and Q in G2 by Algorithm 1, on the backend of P. It equals `c.pair`.
 

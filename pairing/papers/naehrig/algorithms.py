@@ -13,7 +13,7 @@ from pairing.families.plan import Plan
 from pairing.fields import Element, Field, SexticTower
 from pairing.fields.cyclotomic import WithoutCompression
 from pairing.formula import formula, phase, uncounted
-from pairing.formula.counting import as_pairings
+from pairing.formula.counting import as_one_pairing
 from pairing.formula.program import Entry, Kind, Program, Recipe
 from pairing.groups import CurveInternals, GroupPoint, TargetElement
 from pairing.miller.ate_loop import JACOBIAN
@@ -26,7 +26,7 @@ from pairing.papers.naehrig.simd import DoublesForm
 _SOURCES = ("algorithms.py", "doubles.h", "doubles.py", "limits.py", "polynomials.py", "simd.py")
 
 
-@as_pairings(1)
+@as_one_pairing
 def pair(P: GroupPoint, Q: GroupPoint) -> TargetElement:
     """The optimal ate pairing of P in G1 and Q in G2, computed on doubles. It equals `c.pair`.
 
