@@ -25,19 +25,21 @@ class _Chains:
     """One function for each sequence of links that the chains of sums have.
 
     A program has thousands of chains, but few sequences. Written out in place, they would take
-    minutes to compile and overflow the instruction cache.
+    minutes to compile and overflow the instruction cache. Only a formula of one or two statements,
+    which would be mostly calls, has its chains inlined.
     """
 
     def __init__(self) -> None:
-        self._names: dict[str, str] = {}
+        self._names: dict[tuple[str, str], str] = {}
 
-    def name(self, width: str, parameters: list[str], kernels: list[str]) -> str:
+    def name(self, width: str, parameters: list[str], kernels: list[str], inline: bool) -> str:
         body = f"{width} t; {' '.join(kernels)} {width}_store(out, t);"
         text = f"({', '.join(['limb *out', *parameters])}) {{ {body} }}"
-        return self._names.setdefault(text, f"chain_{len(self._names)}")
+        kind = "INLINE void" if inline else "FORMULA"
+        return self._names.setdefault((kind, text), f"chain_{len(self._names)}")
 
     def lines(self) -> list[str]:
-        return [*(f"FORMULA {name}{text}" for text, name in self._names.items()), ""]
+        return [*(f"{kind} {name}{text}" for (kind, text), name in self._names.items()), ""]
 
 
 class _Function:
@@ -94,7 +96,8 @@ class _Function:
             kernels.append(
                 f"{width}_{kernel}(t, {name});" if has_parameter else f"{width}_{kernel}(t);"
             )
-        return f"{self.chains.name(width, parameters, kernels)}({', '.join(arguments)});"
+        function = self.chains.name(width, parameters, kernels, inline=len(self.body) <= 2)
+        return f"{function}({', '.join(arguments)});"
 
     def _call(self, call: Call) -> str:
         results = [self._at(block[0]) for block in call.results]

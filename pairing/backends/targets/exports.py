@@ -40,7 +40,9 @@ def exports(unit: Unit, names: dict[Trace, str], frames: dict[Trace, int]) -> It
     needs = _stack_needs(unit, frames)
     in_order = ", ".join(str(needs[trace]) for trace in unit.exported + unit.timed)
     yield f"static const size_t stack_needs[] = {{{in_order}}};"
-    yield "static size_t run_formula(int number, limb *out, const limb *in) {"
+    # Not INLINE, to which a set of kernels may add a CPU target that the caller lacks.
+    yield "static inline __attribute__((always_inline))"
+    yield "size_t run_formula(int number, limb *out, const limb *in) {"
     yield "    switch (number) {"
     for number, trace in enumerate(unit.exported + unit.timed):
         starts = list(accumulate(map(len, trace.parameters), initial=0))[:-1]
