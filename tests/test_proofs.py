@@ -1,13 +1,14 @@
 """The package's formulas, proved equal to their definitions."""
 
-from itertools import product
+from itertools import permutations, product
 from operator import mul
+from random import Random
 
 import pytest
 
 import pairing
 from pairing.curves import Affine, EllipticCurve, Homogeneous, Jacobian
-from pairing.fields import Cyclotomic, PrimeField, QuadraticField, SexticTower
+from pairing.fields import Cyclotomic, PrimeField, QuadraticField, SexticTower, Tower
 from pairing.fields.compressed import Compressed
 from pairing.formula import if_zero
 from pairing.miller import steps
@@ -71,6 +72,18 @@ def test_sparse_products(name, j):
     assert prove(
         lambda x, y: line(x) * line(y), lambda x, y: line(x).dense() * line(y).dense(), K, K
     )
+
+
+@pytest.mark.parametrize("degree", [4, 6])
+def test_a_line_with_any_powers_multiplies_like_its_dense_value(degree):
+    Fq, rng = PrimeField(1000033), Random(1)
+    tower = Tower(Fq, 4, 5) if degree == 4 else SexticTower(Fq, 5)
+    for powers in permutations(range(degree), 3):
+        a, b = (Line(tower, tuple(Fq.random(rng) for _ in powers), powers) for _ in range(2))
+        f = tower.top.random(rng)
+        assert f * a == f * a.dense()
+        assert a * b == a.dense() * b.dense()
+        assert a**2 == a.dense() ** 2
 
 
 @each_curve

@@ -12,11 +12,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal
+from typing import Literal, cast
 
 from pairing.fields import Element, Field, QuadraticField, SexticTower, Tower
 from pairing.formula import formula, operation
 from pairing.formula.structure import Composite
+
+_POWERS_OF_LINES = {6: ([0, 1, 3], [0, 2, 3], [0, 3, 4]), 4: ([0, 1, 3],)}
+"""For each d, the powers of w that a line can have. Below d = 4, a line has no 0 to skip."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,13 @@ class SparseElement(Composite):
             sums[j] = sums[j] + value if j in sums else value
         return tower.from_powers([sums.get(j, tower.Fq.zero) for j in range(tower.degree)])
 
+    def has_own_products(self) -> bool:
+        """Whether the products in this file fit its powers of w. Others are multiplied in full."""
+        return sorted(self.powers) in _POWERS_OF_LINES.get(self.tower.degree, ())
+
     def __rmul__(self, f: Element | int) -> Element:
-        product = SPARSE_PRODUCTS.get(self.tower.degree)
-        if product and isinstance(f, Element) and f.field.degree == self.field.degree:
-            return product(f, self)
+        if self.has_own_products() and isinstance(f, Element) and f.field.order == self.field.order:
+            return SPARSE_PRODUCTS[self.tower.degree](f, self)
         return f * self.dense()
 
     def __mul__(self, other: object) -> Element:
@@ -59,12 +65,12 @@ class SparseElement(Composite):
             return other * self
         if not isinstance(other, SparseElement):
             return NotImplemented
-        if self.tower.degree > 3 and self.powers == other.powers:
+        if self.has_own_products() and self.powers == other.powers:
             return sparser_product(self, other)
         return self.dense() * other
 
     def __pow__(self, n: Literal[2]) -> Element:
-        return self * self if self.tower.degree > 3 else self.dense() ** n
+        return self * self if self.has_own_products() else self.dense() ** n
 
 
 @formula
@@ -79,9 +85,9 @@ def sextic_sparse_product(f: Element, line: SparseElement) -> Element:
 
     Cost: 13 mul + 6 reduce.
     """
-    tower = line.tower
-    assert isinstance(tower, SexticTower)
-    (_, l0), (_, l3), (j, c) = line.by_power().items()
+    tower, terms = cast(SexticTower, line.tower), line.by_power()
+    l0, l3 = terms.pop(0), terms.pop(3)
+    ((j, c),) = terms.items()
     Fq2, s = tower.Fq2, tower.Fq6_cubic.nonresidue
     F0, F1, F2 = tower.to_cubic(f).coefficients
     b = Fq2.element(l0, l3)
@@ -120,7 +126,7 @@ def quartic_sparse_product(f: Element, line: SparseElement) -> Element:
 
 
 SPARSE_PRODUCTS = {6: sextic_sparse_product, 4: quartic_sparse_product}
-"""The product by a line, for each degree of twist. Below degree 4, a line has no 0 to skip."""
+"""The product by a line, for each degree d of twist."""
 
 
 @formula
