@@ -126,8 +126,9 @@ class Constant(Exact):
     def __hash__(self) -> int:
         return hash(self.value)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.value,)
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle leaves out the private attributes, which are computed again when needed."""
+        return {name: x for name, x in vars(self).items() if not name.startswith("_")}
 
     def __repr__(self) -> str:
         return repr(self.value)

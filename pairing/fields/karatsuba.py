@@ -87,7 +87,8 @@ class Polynomial(Extension):
         if self.field.m == 1:
             return self.frobenius(n)
         images = [a.pth_power(n) for a in self.coefficients]
-        return self.field._pth_power_matrix(n).times(images)
+        period = self.field.degree * self.field.m
+        return self.field._pth_power_matrix(n % period).times(images)
 
     def conjugate(self) -> Element:
         k = self.field.degree

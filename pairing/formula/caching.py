@@ -29,6 +29,6 @@ def cached_method(method: F) -> F:
     """Decorate a method, so that each object keeps its result for each tuple of arguments.
 
     `functools.cache` on the method itself would hash the object at every call, and keep it alive
-    for ever. The kept results cannot be pickled, so the class needs a `__reduce__` of its own.
+    for ever. The kept results cannot be pickled, so the class must leave them out when it is.
     """
     return cast(F, cached_property(lambda self: functools.cache(functools.partial(method, self))))

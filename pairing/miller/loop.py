@@ -31,7 +31,7 @@ class Walk:
         # T comes from these same steps, so it is always in the coordinates that they take.
         self.twist, self.steps = twist_of(Q), cast("Steps[Projective]", steps)
         self.P, self.Q = Argument.of(P), Q
-        self.T = self.steps.coordinates.from_affine(Q)
+        self.T = cast("type[Projective]", steps.coordinates).of(Q)
 
     def double(self) -> Line:
         self.T, line = self.steps.double(self.T, self.P)
