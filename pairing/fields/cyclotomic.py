@@ -138,7 +138,12 @@ class Cyclotomic(Composite, Exact):
         return squaring_in(self.tower)(self)
 
     def __pow__(self, n: int) -> Self:
-        """g^n, by compressed squares if n is long with few digits other than 0, else by windows."""
+        """g^n, by the method that `_cheapest_power` chooses for n.
+
+        A long n with few bits set, such as the seed of BLS12-381, takes Karabina's squares, which
+        work on four of the six coefficients (`compressed.py`). Any other n takes
+        square-and-multiply with a table of small odd powers.
+        """
         n = index(n)
         if n < 0:
             return (self**-n).inverse()
@@ -208,7 +213,7 @@ def _cheapest_power(n: int, k: int, is_sextic: bool) -> tuple[tuple[int, ...], b
     """How to raise to n > 2 in this subgroup of Fp^k: by which digits, and whether to compress."""
     if not has_cheap_inverses(k):
         return tuple(cheapest_positive_digits(n)), False
-    digits = cheapest_digits(n, widths=[2])
+    digits = cheapest_digits(n, widths=[2])  # every digit is −1, 0 or 1
     if is_sextic and _SAVING * len(digits) > _DECOMPRESSION * weight(digits) + _INVERSION:
         return tuple(digits), True
     return tuple(cheapest_digits(n)), False

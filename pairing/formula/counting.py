@@ -184,7 +184,7 @@ def as_pairings(pairs: int) -> Iterator[None]:
 
 
 def as_one_pairing(function: Callable[P, T]) -> Callable[P, T]:
-    """`as_pairings(1)` for each call of a function. Where nothing is counted, it takes no time."""
+    """`as_pairings(1)` for each call of a function. It is skipped unless a count is open."""
 
     @wraps(function)
     def counted(*arguments: P.args, **keywords: P.kwargs) -> T:

@@ -294,7 +294,7 @@ class Group(Space[E]):
         raise NotImplementedError
 
     def _times(self, x: E, value: object, name: str) -> E:
-        """The multiple that a user asks for. It is so quick that each call spared shows."""
+        """The multiple that a user asks for. The usual case skips calls, whose time shows here."""
         k = value if type(value) is int else self._scalar(value, name)
         if open_counts():
             self._note_multiple()
@@ -308,6 +308,7 @@ class Group(Space[E]):
         parts = [short] if short.bit_length() <= self._part_bits else self._subgroup.split(k)
         if open_counts() or x._space is not self:
             return self._combine([x], parts)
+        # This is `_combine`, written out for the case that needs no conversion.
         return self._value_class(self, self._engine.combine(self._loops, [x._handle], parts))
 
     def _combine(self, bases: Sequence[E], scalars: Sequence[int]) -> E:

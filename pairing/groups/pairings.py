@@ -106,9 +106,9 @@ class Curve(MillerLoops):
     def pair(self, P: Pairable, Q: Pairable, convention: str = "exact") -> TargetElement:
         """The pairing of P in G1 and Q in G2. **To read the algorithm, open `miller/pairing.py`.**
 
-        It is the optimal ate pairing of the vector `self.loop`. Where that is None, it is Tate's,
-        which is in `miller/tate.py`. This method only checks the points, and has the backend run
-        it.
+        It is the optimal ate pairing, whose Miller loop follows the integers in `self.loop`. Where
+        that is None, it is Tate's, which is in `miller/tate.py`. This method has no mathematics: it
+        only checks the points, and has the backend run that code.
 
         "exact" raises the Miller value to (q^k − 1)/r. "fast" gives that pairing to the power
         `self.fast_power`, which is cheaper. "blst", "mcl", "arkworks", "gnark", "noble", "snarkjs"
@@ -120,7 +120,9 @@ class Curve(MillerLoops):
         >>> c.pair(5 * c.G1.generator, 7 * c.G2.generator) == c.GT.generator ** 35
         True
         """
-        # The usual case goes straight to the engine. The general way adds 5% on the fastest curve.
+        # The usual case, two finite points of this curve's own groups, is one call to the engine:
+        # the object that runs the backend. An *entry* is a function that it can run, and a *handle*
+        # is a point as it holds it. The general way, in the last line, takes up to 5% longer.
         if type(P) is GroupPoint is type(Q) and (
             (P._space is self.G1 and Q._space is self.G2)
             or (P._space is self._original.G1 and Q._space is self._original.G2)

@@ -9,8 +9,14 @@ The power by d is the *hard part*. To compute it, d is written in base p, with d
 polynomials in the curve's *seed* u, the integer from which p and r are made. Most of the work is
 then a few powers by u. A multiple of d may be cheaper, and gives a fixed power of the pairing.
 
-This file has the hard parts of BN and BLS curves, written by hand. In them, the comment after a
-value gives the exponent of f in that value.
+This file has the hard parts of BN and BLS curves, written by hand. `Curve.pair` runs these:
+
+                    by default    with convention="fast"
+    BN              bn_scott      bn_fuentes_castaneda
+    BLS12, BLS24    bls_exact     bls_hayashida
+
+In them, the comment after a value gives the exponent of f in that value. A power such as `f**u` is
+`Cyclotomic.__pow__` in `fields/cyclotomic.py`, which chooses its method from the exponent's bits.
 """
 
 from __future__ import annotations
@@ -78,9 +84,11 @@ class SeededHardPart:
 
 
 class WithSearchedChains(Cyclotomic):
-    """A `Cyclotomic` whose powers search for a short addition chain.
+    """A `Cyclotomic` that searches for a short addition chain where it would have used windows.
 
-    The search is slow, but its result is kept, and a hard part raises to the same seed many times.
+    That is for an exponent with many bits set, such as (u − 1)/3. One with few, such as the seed of
+    BLS12-381, takes compressed squares and never comes here. The search is slow, so its result is
+    kept.
     """
 
     @formula
@@ -94,7 +102,9 @@ def _searched_chain(digits: tuple[int, ...], k: int) -> Chain | None:
     """A chain for the same exponent; or None if the digits were chosen to avoid costly inverses."""
     if not has_cheap_inverses(k):
         return None
-    return integer_chain(sum(digit << i for i, digit in enumerate(digits)), inv=k % 2)
+    n = sum(digit << i for i, digit in enumerate(digits))
+    products_per_inverse = k % 2  # for an even k, an inverse is a conjugate
+    return integer_chain(n, inv=products_per_inverse)
 
 
 @formula

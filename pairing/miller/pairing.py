@@ -1,13 +1,16 @@
-"""The optimal ate pairing, for any curve. This is the code that is counted, emitted and compiled.
+"""The optimal ate pairing, for any curve. This same code is run, counted, and compiled to C.
 
-P is a point of G1. Q is a point of G2, which lies on a twist (`curves/twist.py`), and the Frobenius
-map ψ sends it to [p]Q. Each curve has a *vector* of small integers c_j such that r divides
-Σ c_j·p^j. On BLS12-381 it is (u, −1), for the curve's seed u. So the points c_j·ψ^j(Q) add up to
-infinity. The Miller loop computes that sum, and multiplies together the values at P of its tangents
-and chords. The pairing is that product, the *Miller value*, raised to the power (p^k − 1)/r
-(Vercauteren, "Optimal pairings").
+P is a point of G1. Q is a point of G2, which lies on a twist (`curves/twist.py`). On BLS12-381 the
+Miller loop is plain double-and-add: it takes a point T from Q to [u]Q, for the curve's seed u, and
+multiplies together the values at P of its tangents and chords. The pairing is that product, the
+*Miller value*, raised to the power (p^k − 1)/r.
+
+In general a curve has a *vector* of small integers c_j such that r divides Σ c_j·p^j. On BLS12-381
+it is (u, −1). The Frobenius map ψ sends Q to [p]Q, so the points c_j·ψ^j(Q) add up to infinity, and
+the loop computes that sum (Vercauteren, "Optimal pairings").
 
 The doubling and addition steps are in `steps.py`, and the product in Fp2 in `fields/quadratic.py`.
+Decorators such as `@formula` and `@phase` serve the compiler and the counter, and change no value.
 """
 
 from __future__ import annotations
@@ -49,8 +52,8 @@ def accumulate(loop: AteLoop, lines_of_each_pair: Sequence[Iterable[list[Factor]
 def lines(loop: AteLoop, P: Affine, Q: Affine) -> Iterator[list[Factor]]:
     """Take a point T to Σ c_j·ψ^j(Q) by double-and-add, and give the lines of each binary place.
 
-    A *digit* (j, ±1) says that c_j has ±1 at this place, so ±ψ^j(Q) is added to T. On BN and BLS
-    curves the two steps are `double_homogeneous` and `add_homogeneous` in `steps.py`.
+    If c_j has the binary digit ±1 at a place, that place lists (j, ±1), and ±ψ^j(Q) is added to T.
+    On BN and BLS curves the two steps are `double_homogeneous` and `add_homogeneous` in `steps.py`.
     """
     at_P, R = Argument.of(P), loop.images(Q)  # R[j, ±1] = ±ψ^j(Q)
     T = loop.coordinates.from_affine(R[loop.first_digit])

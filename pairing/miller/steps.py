@@ -1,9 +1,9 @@
 """The steps of a Miller loop. Each moves the point T, and evaluates the line that it used at P.
 
 These are the steps for a twist of even degree, which BN and BLS curves have. The numbers of
-algorithms and equations are those of Aranha et al. T and Q lie on the twist, so the arithmetic is
-in the twist's field Fq, and so are the costs. There, "scale" is a product by a coordinate of P,
-which is in Fp.
+algorithms and equations are those of Aranha et al., "Faster explicit formulas for computing
+pairings over ordinary curves". T and Q lie on the twist, so the arithmetic is in the twist's field,
+which we call Fq, and so are the costs. There, "scale" is a product by a coordinate of P, in Fp.
 
 On BN and BLS12 curves Fq is Fp2. Its product `a * b` is `Quadratic.mul_wide` in
 `fields/quadratic.py`, followed by a reduction modulo p. `a @ b` and `a.square_wide()` leave the
@@ -49,7 +49,7 @@ def double_homogeneous(T: Homogeneous, P: Argument) -> tuple[Homogeneous, Line]:
     A = X * Y / 2
     B = Y**2
     C = Z**2
-    bC3 = E.b * (3 * C)  # the paper's E
+    bC3 = E.b * (3 * C)  # the paper calls this E
     F = 3 * bC3
     G = (B + F) / 2
     H = (Y + Z) ** 2 - (B + C)
@@ -109,7 +109,7 @@ def line(E: Twist, y: Element, x: Element, c: Element, *, times_w3: bool = False
 
     The terms are in Fq, and the value is in Fp^k = Fq[w]. Moving the line from the twist to the
     curve of P makes it y + x·w + c·w³ for a D-type twist, and y + x/w + c/w³ for an M-type
-    (`curves/twist.py` defines the types).
+    (`curves/twist.py` defines the types). The twist of BLS12-381 is of type M.
 
     The final exponentiation removes any power of w, so the line may be multiplied by one. On an
     M-type twist that clears the denominators. On a D-type twist of degree 6, `times_w3` asks for

@@ -40,7 +40,7 @@ def exports(unit: Unit, names: dict[Trace, str], frames: dict[Trace, int]) -> It
     needs = _stack_needs(unit, frames)
     in_order = ", ".join(str(needs[trace]) for trace in unit.exported + unit.timed)
     yield f"static const size_t stack_needs[] = {{{in_order}}};"
-    # Not INLINE, to which a set of kernels may add a CPU target that the caller lacks.
+    # The macro INLINE will not do: `doubles.h` makes it ask for AVX2, which the caller may lack.
     yield "static inline __attribute__((always_inline))"
     yield "size_t run_formula(int number, limb *out, const limb *in) {"
     yield "    switch (number) {"
