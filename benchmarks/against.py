@@ -52,7 +52,7 @@ def minima(workers: list[Worker], row: str, seconds: float) -> list[float]:
         worker.time(row, 1)  # fill caches, emit code
     once = max(worker.time(row, 1) for worker in workers)
     calls = max(1, int(BATCH_SECONDS / once))
-    rounds = max(3, int(seconds / (len(workers) * calls * once)))
+    rounds = max(7, int(seconds / (len(workers) * calls * once)))
     times = [[worker.time(row, calls) for worker in workers] for _ in range(rounds)]
     return [min(column) for column in zip(*times, strict=True)]
 
