@@ -184,7 +184,10 @@ def as_pairings(pairs: int) -> Iterator[None]:
 
 
 def as_one_pairing(function: Callable[P, T]) -> Callable[P, T]:
-    """`as_pairings(1)` for each call of a function. It is skipped unless a count is open."""
+    """A decorator that counts each call of a function as one pairing, by `as_pairings`.
+
+    Entering that block takes microseconds, so outside a count the function is called directly.
+    """
 
     @wraps(function)
     def counted(*arguments: P.args, **keywords: P.kwargs) -> T:

@@ -294,7 +294,10 @@ class Group(Space[E]):
         raise NotImplementedError
 
     def _times(self, x: E, value: object, name: str) -> E:
-        """The multiple that a user asks for. The usual case skips calls, whose time shows here."""
+        """value·x, for a user's `k * P` or `e ** k`. `name` is what an error calls the scalar.
+
+        A native multiple takes only tens of microseconds, so an `int` skips the general conversion.
+        """
         k = value if type(value) is int else self._scalar(value, name)
         if open_counts():
             self._note_multiple()
